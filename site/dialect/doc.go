@@ -1,0 +1,66 @@
+package dialect
+
+import (
+	"path"
+	"strings"
+
+	"docgen/site/internal/project"
+)
+
+// Doc is a source file on its way to being a page.
+type Doc struct {
+	Path string // absolute
+	Root int    // index in Site.Roots
+	// Rel is the slash-separated path below the root. A dialect cuts a language folder off it, since
+	// default categories, groups and links between a variant's pages go by it.
+	Rel   string
+	Front project.Value // Absent if the file has no front matter
+
+	// Hidden is why the page is left out, as the summary counts it: "draft", "excluded".
+	// Broken front matter stops the build only if the page is not hidden.
+	Hidden string
+	// ID is the published path without ".md", and Route the public address below the site's root.
+	// Neither is percent-encoded or starts with a slash. Place sets both.
+	ID, Route string
+	Aliases   []string // other routes that lead to the page
+	Variant   string
+
+	// Title and Description start as the front matter's; left empty, they come from the text.
+	Title, Description string
+	NavTitle           string   // titles a page that has neither Title nor a heading
+	Category           string   // left empty, it is the front matter's, or else the first folder of Rel
+	Group              []string // the place in the navigation, outermost label first
+	Data               any      // the dialect's own
+}
+
+// Hide leaves the page out. The first reason stands.
+func (d *Doc) Hide(reason string) {
+	if d.Hidden == "" {
+		d.Hidden = reason
+	}
+}
+
+// Place publishes the page at route: "guide/setup", "guide/setup/" or "guide/setup.html" all give
+// the ID "guide/setup", or "guide/setup/index" if it is the page of a folder.
+func (d *Doc) Place(route string, folder bool) {
+	clean := path.Clean("/" + route)[1:]
+	d.Route, d.ID = clean, clean
+	if clean != "" && strings.HasSuffix(route, "/") {
+		d.Route += "/"
+	} else if stem, ok := strings.CutSuffix(clean, ".html"); ok {
+		d.ID = stem
+		folder = folder && path.Base(stem) != "index"
+	}
+	if folder || d.ID == "" {
+		d.ID = path.Join(d.ID, "index")
+	}
+}
+
+// Stem returns Rel without its extension.
+func (d *Doc) Stem() string { return strings.TrimSuffix(d.Rel, path.Ext(d.Rel)) }
+
+// IsIndex reports whether the file is named as the page of its folder: index, _index or README.
+func (d *Doc) IsIndex() bool {
+	name := path.Base(d.Stem())
+	return strings.EqualFold(name, "index") || name == "_index" || strings.EqualFold(name, "readme")
+}

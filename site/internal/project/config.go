@@ -1,0 +1,242 @@
+package project
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"go.yaml.in/yaml/v4"
+)
+
+const (
+	maxAliasValues = 100_000 // values that YAML aliases may stand for, in one document
+	maxValueDepth  = 100
+)
+
+var errTooDeep = fmt.Errorf("values are nested more than %d deep", maxValueDepth)
+
+// ReadConfig reads a TOML, JSON or YAML file, going by its extension. YAML may carry any tags.
+// The error is a diag.List, unless the file cannot be read at all.
+func (p *Project) ReadConfig(path string) (Value, error) {
+	text, err := p.Read(path)
+	if err != nil {
+		return Value{}, err
+	}
+	format := yamlFormat
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".toml":
+		format = tomlFormat
+	case ".json":
+		format = jsonFormat
+	}
+	v, fault := format.decode(text.Bytes, 0)
+	if fault != nil {
+		return Value{}, p.Error(path, fault.line, fmt.Sprintf("invalid %s: %s", format.name, fault.text), fault.fix())
+	}
+	return v, nil
+}
+
+// A format decodes data that has the given number of lines above it in its file.
+type format struct {
+	name   string
+	decode func(data []byte, above int) (Value, *syntaxFault)
+}
+
+var (
+	yamlFormat = format{"YAML", decodeYAML}
+	tomlFormat = format{"TOML", decodeTOML}
+	jsonFormat = format{"JSON", decodeJSON}
+)
+
+type syntaxFault struct {
+	line int
+	text string
+}
+
+func (f *syntaxFault) fix() string {
+	switch {
+	case strings.Contains(f.text, "mapping values are not allowed"):
+		return `put quotes around a value that holds ": "`
+	case strings.Contains(f.text, "cannot start any token"):
+		return "put quotes around the value, and indent with spaces"
+	}
+	return ""
+}
+
+func decodeYAML(data []byte, above int) (Value, *syntaxFault) {
+	var doc yaml.Node
+	err := yaml.Unmarshal(data, &doc)
+	if err != nil && bytes.Contains(data, []byte("\t")) && yaml.Unmarshal(indentWithSpaces(data), &doc) == nil {
+		err = nil
+	}
+	if err != nil {
+		return Value{}, yamlFault(err, above)
+	}
+	if len(doc.Content) == 0 {
+		return Value{Kind: Null}, nil
+	}
+	c := yamlConverter{above: above}
+	v := c.convert(doc.Content[0], 0, false)
+	return v, c.fault
+}
+
+func yamlFault(err error, above int) *syntaxFault {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &syntaxFault{above + 1, err.Error()}
+	}
+	line := load.Mark.Line
+	// An unclosed quote or bracket is noticed later than it was written.
+	if load.ContextMark.Line > 0 && !strings.Contains(load.ContextMsg, "block") && !strings.Contains(load.ContextMsg, "plain") {
+		line = load.ContextMark.Line
+	}
+	return &syntaxFault{above + max(line, 1), load.Message}
+}
+
+// indentWithSpaces replaces the tabs that indent lines, which YAML forbids and editors insert.
+func indentWithSpaces(data []byte) []byte {
+	var out []byte
+	for line := range bytes.Lines(data) {
+		rest := bytes.TrimLeft(line, " \t")
+		out = append(out, bytes.ReplaceAll(line[:len(line)-len(rest)], []byte("\t"), []byte("    "))...)
+		out = append(out, rest...)
+	}
+	return out
+}
+
+type yamlConverter struct {
+	above   int
+	aliased int
+	fault   *syntaxFault
+}
+
+func (c *yamlConverter) convert(n *yaml.Node, depth int, inAlias bool) Value {
+	v := Value{Line: c.above + n.Line}
+	if inAlias {
+		c.aliased++
+	}
+	switch {
+	case c.fault != nil:
+	case c.aliased > maxAliasValues:
+		c.fault = &syntaxFault{v.Line, fmt.Sprintf("aliases stand for more than %d values", maxAliasValues)}
+	case depth > maxValueDepth:
+		c.fault = &syntaxFault{v.Line, errTooDeep.Error()}
+	case n.Kind == yaml.AliasNode:
+		return c.convert(n.Alias, depth+1, true)
+	case n.Kind == yaml.SequenceNode:
+		v.Kind = List
+		for _, item := range n.Content {
+			v.items = append(v.items, c.convert(item, depth+1, inAlias))
+		}
+	case n.Kind == yaml.MappingNode:
+		v.Kind = Map
+		c.fill(&v, n.Content, depth+1, inAlias)
+	case n.ShortTag() == "!!null":
+		v.Kind = Null
+	default:
+		v.Kind, v.text = Scalar, n.Value
+	}
+	if n.Style&yaml.TaggedStyle != 0 {
+		v.Tag = n.ShortTag()
+	}
+	return v
+}
+
+func (c *yamlConverter) fill(v *Value, pairs []*yaml.Node, depth int, inAlias bool) {
+	var merged []Value
+	for i := 0; i+1 < len(pairs); i += 2 {
+		key, item := pairs[i], c.convert(pairs[i+1], depth, inAlias)
+		item.Line = c.above + key.Line
+		if key.Value == "<<" {
+			merged = append(merged, item.List()...)
+		} else {
+			v.add(key.Value, item)
+		}
+	}
+	if merged == nil {
+		return
+	}
+	has := map[string]bool{}
+	for _, key := range v.keys {
+		has[key] = true
+	}
+	for _, defaults := range merged {
+		for key, item := range defaults.Entries() {
+			if !has[key] {
+				has[key] = true
+				v.add(key, item)
+			}
+		}
+	}
+}
+
+func decodeTOML(data []byte, above int) (Value, *syntaxFault) {
+	table := map[string]any{}
+	err := toml.Unmarshal(data, &table)
+	if parse, ok := errors.AsType[toml.ParseError](err); ok {
+		return Value{}, &syntaxFault{above + parse.Position.Line, parse.Message}
+	}
+	if err != nil {
+		return Value{}, &syntaxFault{above + 1, err.Error()}
+	}
+	return ValueOf(table), nil
+}
+
+func decodeJSON(data []byte, above int) (Value, *syntaxFault) {
+	v, _, fault := decodeLeadingJSON(data, above)
+	return v, fault
+}
+
+// decodeLeadingJSON decodes the value that data starts with, and returns its length.
+func decodeLeadingJSON(data []byte, above int) (Value, int, *syntaxFault) {
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	v, err := readJSON(d, 0)
+	end := int(d.InputOffset())
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return Value{}, 0, &syntaxFault{above + lineOf(data, end), err.Error()}
+	}
+	return v, end, nil
+}
+
+// readJSON goes by tokens because the order of an object's keys can be the order of a sidebar.
+func readJSON(d *json.Decoder, depth int) (Value, error) {
+	if depth > maxValueDepth {
+		return Value{}, errTooDeep
+	}
+	token, err := d.Token()
+	opener, nested := token.(json.Delim)
+	if !nested {
+		return ValueOf(token), err
+	}
+	v := Value{Kind: List}
+	if opener == '{' {
+		v.Kind = Map
+	}
+	for d.More() {
+		if v.Kind == Map {
+			key, err := d.Token()
+			if err != nil {
+				return v, err
+			}
+			v.keys = append(v.keys, fmt.Sprint(key))
+		}
+		item, err := readJSON(d, depth+1)
+		if err != nil {
+			return v, err
+		}
+		v.items = append(v.items, item)
+	}
+	_, err = d.Token()
+	return v, err
+}
+
+func lineOf(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }

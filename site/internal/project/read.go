@@ -1,0 +1,59 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"docgen/site/internal/source"
+)
+
+// MaxFileSize is the most that a page, an included file or a config may hold.
+const MaxFileSize = 64 << 20
+
+var errTooLarge = errors.New("file too large")
+
+// ReadFound is Read for a file that Walk found, and so is known to lie within the project.
+func (p *Project) ReadFound(path string) (*source.Text, error) {
+	data, err := readFile(path)
+	if errors.Is(err, errTooLarge) {
+		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", MaxFileSize>>20), "split it, or exclude it in docgen.yaml")
+	}
+	if err != nil {
+		return nil, p.pathError(path, err)
+	}
+	data = decode(data)
+	if bad := firstNonText(data); bad >= 0 {
+		return nil, p.Error(path, lineOf(data, bad), fmt.Sprintf("the file is not UTF-8 text (byte 0x%02X)", data[bad]), "save it with the encoding UTF-8")
+	}
+	return source.New(path, p.Name(path), data), nil
+}
+
+// decode honours a byte order mark and turns every kind of line end into LF.
+func decode(data []byte) []byte {
+	if data = bytes.TrimPrefix(data, []byte("\uFEFF")); len(data) > 0 && data[0] >= 0xFE {
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	return data
+}
+
+// firstNonText returns the offset of a byte that text cannot hold, or -1.
+func firstNonText(data []byte) int {
+	if utf8.Valid(data) {
+		return bytes.IndexByte(data, 0)
+	}
+	for i := 0; ; {
+		r, size := utf8.DecodeRune(data[i:])
+		if r == utf8.RuneError && size == 1 {
+			return i
+		}
+		i += size
+	}
+}
