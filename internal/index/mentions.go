@@ -1,0 +1,191 @@
+package index
+
+import (
+	"docgen/internal/analysis"
+	"docgen/internal/passage"
+	"docgen/site"
+)
+
+// Place is where a term stands in a passage.
+type Place uint8
+
+// The places, the commonest first because that makes their codes shortest.
+const (
+	InProse   Place = iota
+	InCode          // only in fenced code
+	InLabel         // in the heading, or in the name that an entry opens with
+	InContext       // only in the lead-in or the headings above the passage
+	Defined         // it is the whole of such a heading or name
+	Places
+)
+
+var strength = [Places]uint8{InContext: 1, InCode: 2, InProse: 3, InLabel: 4, Defined: 5}
+
+// Mention is the value of a passage's posting: the term's strongest place << 2 | its frequency,
+// counted as 1, 2, 3 to 4, or more.
+type Mention uint8
+
+// Place is the term's strongest place in the passage.
+func (m Mention) Place() Place { return Place(m >> 2) }
+
+// Times is about how often the term occurs in the passage.
+func (m Mention) Times() float32 { return [...]float32{1, 2, 3.4, 7}[m&3] }
+
+// analysed is what a worker found in a batch of pages, ready to be added to the lists in order.
+type analysed struct {
+	pages    []analysedPage
+	mentions []mention
+}
+
+type analysedPage struct {
+	passages []analysedPassage
+	names    []name
+	links    []inboundLink
+	keys     [keyCount]uint32
+	category string
+	variant  bool
+}
+
+type analysedPassage struct{ mentions, words int }
+
+type mention struct {
+	term  uint32
+	value Mention
+}
+
+// analyser finds the terms of pages for one worker.
+type analyser struct {
+	cache   runCache
+	tallies []tally // by term, for the current passage
+	seen    []uint32
+	words   int
+}
+
+type tally struct {
+	times uint8
+	place Place
+}
+
+func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {
+	found := analysedPage{
+		names: a.names(&page.Meta), links: a.links(page), keys: keyHashes(&page.Meta),
+		category: page.Category, variant: page.Variant != "",
+		passages: make([]analysedPassage, len(passages)),
+	}
+	var above [7]string // the open heading of each level
+	headings := page.Headings
+	for i, p := range passages {
+		for len(headings) > 0 && headings[0].Start <= p.Start {
+			clear(above[headings[0].Level:])
+			above[headings[0].Level], headings = headings[0].Text, headings[1:]
+		}
+		a.words = 0
+		a.passage(analysis.Normalize(page.Text[p.Start:p.End]), p.Opener)
+		words := a.words
+		if i == 0 {
+			a.context(page.Title, page.Description)
+		}
+		a.context(above[2:]...)
+		a.context(p.Lead)
+		found.passages[i] = analysedPassage{len(a.seen), words}
+		into.mentions = a.flush(into.mentions)
+	}
+	into.pages = append(into.pages, found)
+}
+
+func (a *analyser) passage(text []byte, opener string) {
+	for lines := passage.NewLines(text, opener); lines.Next(); {
+		switch lines.Kind {
+		case passage.Blank, passage.Rule, passage.FenceClose:
+		case passage.Code, passage.FenceOpen:
+			a.text(lines.Text(), InCode)
+		default:
+			line, label := lines.Text(), lines.Label()
+			if label > 0 {
+				a.label(line[:label])
+			}
+			a.text(line[label:], InProse)
+		}
+	}
+}
+
+// Longer texts than this describe a passage too loosely to be its context.
+const longestContext = 400
+
+func (a *analyser) context(texts ...string) {
+	for _, text := range texts {
+		if text != "" {
+			a.text(analysis.Normalize([]byte(text[:min(len(text), longestContext)])), InContext)
+		}
+	}
+}
+
+func (a *analyser) text(text []byte, place Place) {
+	for runs := analysis.NewRuns(text); runs.Next(); {
+		a.words++
+		for _, ref := range a.cache.terms(runs.Bytes()) {
+			a.count(ref.number, place)
+		}
+	}
+}
+
+// label counts a heading or an entry's name. One that is a single run defines the terms that end
+// it: "build.rollupOptions" defines itself and rollupOptions, but not options.
+func (a *analyser) label(text []byte) {
+	runs := analysis.NewRuns(text)
+	if !runs.Next() {
+		return
+	}
+	run := runs.Bytes()
+	if runs.Next() {
+		a.text(text, InLabel)
+		return
+	}
+	a.words++
+	refs := a.cache.terms(run)
+	for i, ref := range refs {
+		if isWidest(refs, i) {
+			a.count(ref.number, Defined)
+		} else {
+			a.count(ref.number, InLabel)
+		}
+	}
+}
+
+// isWidest reports whether a term ends its run and is no mere part of a camel-case or snake-case name.
+func isWidest(refs []termRef, i int) bool {
+	for _, other := range refs {
+		joined := other.form == analysis.Camel || other.form == analysis.Snake
+		if other.last > refs[i].last || joined && other.last == refs[i].last && other.first < refs[i].first {
+			return false
+		}
+	}
+	return true
+}
+
+func (a *analyser) count(term uint32, place Place) {
+	for int(term) >= len(a.tallies) {
+		a.tallies = append(a.tallies, make([]tally, 4096)...)
+	}
+	t := &a.tallies[term]
+	switch {
+	case t.times == 0:
+		a.seen = append(a.seen, term)
+		*t = tally{1, place}
+	case place == InContext:
+	case strength[place] > strength[t.place]:
+		*t = tally{min(t.times+1, 5), place}
+	default:
+		t.times = min(t.times+1, 5)
+	}
+}
+
+func (a *analyser) flush(to []mention) []mention {
+	for _, term := range a.seen {
+		t := &a.tallies[term]
+		to = append(to, mention{term, Mention(t.place)<<2 | [...]Mention{0, 0, 1, 2, 2, 3}[t.times]})
+		t.times = 0
+	}
+	a.seen = a.seen[:0]
+	return to
+}

@@ -1,0 +1,161 @@
+package index
+
+import (
+	"bytes"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"docgen/internal/analysis"
+	"docgen/site"
+)
+
+// Field is one of the things that name a page.
+type Field uint8
+
+// The fields. The value of a Title, File or Initials posting is the share of the name that the term
+// covers, out of [WholeName]; that of a LinkText posting counts the pages that link with it.
+const (
+	Title       Field = iota
+	File              // the last step of the page's address
+	Folder            // the steps before it, the category and the navigation labels
+	Description       // the page's summary
+	LinkText          // what other pages call it
+	Initials          // the first letters of neighbouring words of the title
+	Fields
+
+	fieldSlots Field = 8
+)
+
+// WholeName is the share of a term that is all of a name.
+const WholeName = 30
+
+// Name reads a posting from [Searcher.NamePostings]. Its number is page << 3 | field.
+func (p Posting) Name() (page uint32, field Field) {
+	return p.Number / uint32(fieldSlots), Field(p.Number) % fieldSlots
+}
+
+// name is a term in a field. It covers the field's words from first to last.
+type name struct {
+	term        uint32
+	field       Field
+	first, last uint8
+	isWord      bool
+}
+
+type inboundLink struct {
+	to    int
+	terms []uint32
+}
+
+const (
+	mostNameWords   = 40
+	mostInitials    = 4
+	longestLinkText = 100
+)
+
+func (a *analyser) names(meta *site.Meta) []name {
+	folder, file := path.Split(meta.ID)
+	if file == "index" && folder != "" {
+		folder, file = path.Split(folder[:len(folder)-1])
+	}
+	var names []name
+	names = a.appendNames(names, Title, meta.Title)
+	names = a.appendNames(names, File, file)
+	names = a.appendNames(names, Folder, strings.ReplaceAll(folder, "/", " ")+meta.Category+" "+strings.Join(meta.Group, " "))
+	return a.appendNames(names, Description, meta.Description)
+}
+
+func (a *analyser) appendNames(to []name, field Field, text string) []name {
+	var words []string
+	for runs := analysis.NewRuns(analysis.Normalize([]byte(text))); runs.Next() && len(words) < mostNameWords; {
+		refs, base := a.cache.terms(runs.Bytes()), uint8(len(words))
+		for i, term := range a.cache.splitter.Split(runs.Bytes()) {
+			if int(base)+term.Last >= mostNameWords {
+				continue
+			}
+			if term.Form == analysis.Word {
+				words = append(words, string(term.Text))
+			}
+			to = append(to, name{refs[i].number, field, base + refs[i].first, base + refs[i].last, term.Form == analysis.Word})
+		}
+	}
+	if field > File {
+		return to
+	}
+	add := func(field Field, text string, first, last int) {
+		if len(text) <= analysis.MaxTerm {
+			refs := a.cache.vocabulary.appendRefs(nil, []analysis.Term{{Text: []byte(text), Form: analysis.Snake}})
+			to = append(to, name{refs[0].number, field, uint8(first), uint8(last), false})
+		}
+	}
+	for first, word := range words {
+		initials := word[:1]
+		for last := first + 1; last < min(len(words), first+mostInitials) && word[0] < utf8.RuneSelf && words[last][0] < utf8.RuneSelf; last++ {
+			if last == first+1 { // so that "keyvault" finds "Key Vault", and "key vault" finds them side by side
+				add(field, word+words[last], first, last)
+			}
+			if initials += words[last][:1]; field == Title {
+				add(Initials, initials, first, last)
+			}
+		}
+	}
+	return to
+}
+
+// links finds what a page calls the pages that it links to.
+func (a *analyser) links(page *site.Page) []inboundLink {
+	var links []inboundLink
+	for _, link := range page.Links {
+		if link.To < 0 || page.Text[link.Start] == '#' {
+			continue
+		}
+		found := inboundLink{to: link.To}
+		before, isInline := bytes.CutSuffix(page.Text[max(0, link.Start-longestLinkText):link.Start], []byte("]("))
+		if open := bytes.LastIndexByte(before, '['); isInline && open >= 0 {
+			for runs := analysis.NewRuns(analysis.Normalize(before[open:])); runs.Next(); {
+				for _, ref := range a.cache.terms(runs.Bytes()) {
+					found.terms = append(found.terms, ref.number)
+				}
+			}
+		}
+		links = append(links, found)
+	}
+	return links
+}
+
+// namePosting is a posting that still knows its term.
+type namePosting struct {
+	term  uint32
+	field Field
+	value uint8
+}
+
+// weighNames gives each term of a page's title and file name its share of that name. Rare words
+// weigh more, so that "storage_account" covers nearly all of "acme_storage_account".
+func weighNames(to []namePosting, names []name, rarity func(term uint32) float64) []namePosting {
+	var mass [File + 1][mostNameWords + 1]float64 // of the words before each position
+	for i, n := range names {
+		if !n.isWord || n.field > File {
+			continue
+		}
+		weight := rarity(n.term)
+		if slices.ContainsFunc(names[:i], func(o name) bool { return o.term == n.term && o.field == n.field }) {
+			weight = 0
+		}
+		for after := int(n.first) + 1; after <= mostNameWords; after++ {
+			mass[n.field][after] += weight
+		}
+	}
+	for _, n := range names {
+		posting := namePosting{term: n.term, field: n.field}
+		if n.field <= File || n.field == Initials {
+			before := &mass[n.field%Initials] // initials are those of the title
+			posting.value = uint8(math.Round(WholeName * (before[n.last+1] - before[n.first]) / before[mostNameWords]))
+		}
+		to = append(to, posting)
+	}
+	return to
+}

@@ -1,0 +1,144 @@
+package index
+
+import (
+	"sort"
+
+	"docgen/internal/passage"
+	"docgen/site"
+)
+
+// Record is all that the store holds of a page except its text.
+type Record struct {
+	site.Meta
+	Size     int // of the text
+	Headings []site.Heading
+	Passages []passage.Passage
+
+	offset int    // of the text
+	links  string // still encoded: search and get do not need them
+}
+
+// SectionAt returns the position in Headings of the section that holds offset, or -1.
+func (r *Record) SectionAt(offset int) int {
+	return sort.Search(len(r.Headings), func(i int) bool { return r.Headings[i].Start > offset }) - 1
+}
+
+// Trail returns the headings above offset, outermost first, without the one that titles the page.
+func (r *Record) Trail(offset int) []string {
+	var trail []string
+	level := 7
+	for i := r.SectionAt(offset); i >= 0 && level > 1; i-- {
+		if h := r.Headings[i]; h.Level < level && !r.IsTitle(i) {
+			trail, level = append([]string{h.Text}, trail...), h.Level
+		}
+	}
+	return trail
+}
+
+// IsTitle reports whether section i is the page's opening rather than a part of it.
+func (r *Record) IsTitle(i int) bool { return i < 0 || i == 0 && r.Headings[0].Level == 1 }
+
+func appendRecord(to []byte, page *site.Page, offset int, passages []passage.Passage) []byte {
+	for _, s := range [...]string{page.ID, page.Source, page.Title, page.Description, page.URL, page.Category, page.Variant} {
+		to = appendString(to, s)
+	}
+	to = appendNumber(to, len(page.Group))
+	for _, label := range page.Group {
+		to = appendString(to, label)
+	}
+	to = appendNumber(appendNumber(to, offset), len(page.Text))
+
+	to = appendNumber(to, len(page.Headings))
+	previous := 0
+	for _, h := range page.Headings {
+		if h.Anchor == plainAnchor(h.Text) {
+			h.Anchor = ""
+		}
+		to = appendString(appendString(appendNumber(appendNumber(to, h.Start-previous), h.Level), h.Text), h.Anchor)
+		previous = h.Start
+	}
+	to = appendNumber(to, len(passages))
+	for _, p := range passages {
+		to = appendString(appendString(appendNumber(to, p.End-p.Start), p.Lead), p.Opener)
+	}
+	to = appendNumber(to, len(page.Links))
+	previous = 0
+	for _, link := range page.Links {
+		to = appendNumber(appendNumber(to, link.Start-previous), link.To+1)
+		previous = link.Start
+	}
+	return to
+}
+
+// plainAnchor is the anchor that the format leaves out. It is part of the format and never changes.
+func plainAnchor(heading string) string {
+	anchor := []byte(heading)
+	for i, c := range anchor {
+		if c == ' ' {
+			anchor[i] = '-'
+		} else if 'A' <= c && c <= 'Z' {
+			anchor[i] = c + 'a' - 'A'
+		}
+	}
+	return string(anchor)
+}
+
+func decodeMeta(d *decoder[string]) site.Meta {
+	m := site.Meta{
+		ID: d.string(), Source: d.string(), Title: d.string(), Description: d.string(),
+		URL: d.string(), Category: d.string(), Variant: d.string(),
+	}
+	for range d.count() {
+		m.Group = append(m.Group, d.string())
+	}
+	return m
+}
+
+func decodeRecord(data []byte) *Record {
+	d := decoder[string]{string(data)}
+	r := &Record{Meta: decodeMeta(&d), offset: d.number(), Size: d.number()}
+	require(r.Size <= mostUnpacked, "a page is too long")
+
+	r.Headings = make([]site.Heading, boundedCount(&d, r.Size))
+	at := 0
+	for i := range r.Headings {
+		at += d.number()
+		h := site.Heading{Start: at, Level: d.number(), Text: d.string(), Anchor: d.string()}
+		require(at < r.Size && 1 <= h.Level && h.Level <= 6, "a heading is out of range")
+		if h.Anchor == "" {
+			h.Anchor = plainAnchor(h.Text)
+		}
+		r.Headings[i] = h
+	}
+	r.Passages = make([]passage.Passage, boundedCount(&d, r.Size))
+	at = 0
+	for i := range r.Passages {
+		r.Passages[i] = passage.Passage{Start: at, End: at + d.number(), Lead: d.string(), Opener: d.string()}
+		require(at < r.Passages[i].End && r.Passages[i].End <= r.Size, "a passage is out of range")
+		at = r.Passages[i].End
+	}
+	require(at == r.Size && at > 0, "passages do not cover their page")
+	r.links = d.rest
+	return r
+}
+
+// boundedCount reads a count of headings or passages, each of which takes room in both the record
+// and the page.
+func boundedCount(d *decoder[string], pageSize int) int {
+	n := d.count()
+	require(n <= pageSize && n <= len(d.rest)/3, "a count is out of range")
+	return n
+}
+
+func (r *Record) decodeLinks(pages int) []site.Link {
+	d := decoder[string]{r.links}
+	var links []site.Link
+	at := 0
+	for range d.count() {
+		at += d.number()
+		link := site.Link{Start: at, To: d.number() - 1}
+		require(at < r.Size && link.To < pages, "a link is out of range")
+		links = append(links, link)
+	}
+	return links
+}

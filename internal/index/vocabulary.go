@@ -1,0 +1,86 @@
+package index
+
+import (
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"docgen/internal/analysis"
+)
+
+// vocabulary numbers terms in the order in which the workers meet them. The numbers never reach
+// the file, which sorts terms by their text.
+type vocabulary struct {
+	mu      sync.Mutex
+	numbers map[string]uint32
+	terms   []string
+	isWord  []bool // someone may mistype it or type a part of it, so it gets trigrams
+}
+
+// termRef is a term's number, and the form in which a run gave it.
+type termRef struct {
+	number      uint32
+	form        analysis.Form
+	first, last uint8
+}
+
+func (v *vocabulary) appendRefs(to []termRef, terms []analysis.Term) []termRef {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, term := range terms {
+		number, known := v.numbers[string(term.Text)]
+		if !known {
+			number = uint32(len(v.terms))
+			text := string(term.Text)
+			v.numbers[text] = number
+			v.terms, v.isWord = append(v.terms, text), append(v.isWord, false)
+		}
+		if term.Form <= analysis.Camel && !v.isWord[number] {
+			v.isWord[number] = isSpelled(term.Text)
+		}
+		to = append(to, termRef{number, term.Form, uint8(min(term.First, 255)), uint8(min(term.Last, 255))})
+	}
+	return to
+}
+
+// isSpelled tells words from numbers, hashes and character pairs.
+func isSpelled(term []byte) bool {
+	digits := 0
+	for _, char := range string(term) {
+		if analysis.Unspaced(char) {
+			return false
+		}
+		if unicode.IsDigit(char) {
+			digits++
+		}
+	}
+	return digits <= 2 && utf8.RuneCount(term)-digits >= 3
+}
+
+// runCache remembers the terms of the runs that one worker has met, since most runs recur.
+type runCache struct {
+	vocabulary *vocabulary
+	splitter   analysis.Splitter
+	runs       map[string]refRange
+	refs       []termRef
+}
+
+type refRange struct{ start, end uint32 }
+
+const mostCachedRuns = 100_000
+
+// terms returns the terms of a run. They last until the next call.
+func (c *runCache) terms(run []byte) []termRef {
+	r, known := c.runs[string(run)]
+	if !known {
+		if len(c.runs) == mostCachedRuns {
+			clear(c.runs)
+			c.refs = c.refs[:0]
+		}
+		r.start = uint32(len(c.refs))
+		c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run))
+		r.end = uint32(len(c.refs))
+		c.runs[string(run)] = r
+	}
+	return c.refs[r.start:r.end]
+}
