@@ -1,0 +1,87 @@
+// Docgen makes documentation cheap for coding agents to read: it builds llms.txt and a search
+// index from markdown, and serves the index over MCP. Run "docgen help" for the commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"docgen/internal/diag"
+	"docgen/internal/terminal"
+)
+
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported ends a command with a failure that it has already explained.
+var errReported = errors.New("failure already reported")
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	stdout := &checkedWriter{w: terminal.NewWriter(os.Stdout)}
+	stderr := terminal.NewWriter(os.Stderr)
+	root := newRootCommand()
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := execute(ctx, root, args)
+	if err == nil {
+		err = stdout.err
+	}
+
+	var findings diag.List
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.As(err, new(usageError)):
+		fmt.Fprintf(stderr, "docgen: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitUsage
+	case errors.Is(err, errReported):
+	case errors.As(err, &findings):
+		printFindings(stderr, findings)
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "docgen: interrupted")
+	default:
+		fmt.Fprintf(stderr, "docgen: %v\n", err)
+	}
+	return exitFailure
+}
+
+// printFindings writes one line for each finding.
+func printFindings(w io.Writer, findings diag.List) {
+	for _, f := range findings {
+		line := terminal.Line(f.String())
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			line = "./" + line // GitHub Actions would take this file name for a command
+		}
+		fmt.Fprintln(w, line)
+	}
+}
+
+// checkedWriter remembers a failed write, so that results cut short never exit as a success.
+type checkedWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (c *checkedWriter) Write(p []byte) (n int, err error) {
+	if c.err == nil {
+		n, c.err = c.w.Write(p)
+	}
+	return n, c.err
+}

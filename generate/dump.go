@@ -1,0 +1,81 @@
+package generate
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"docgen/internal/seal"
+	"docgen/site"
+)
+
+// Dump writes the flat dump page by page. Each page begins with its title and, on the next line,
+// "Source: " and its address.
+type Dump struct {
+	w    io.Writer
+	info site.Info
+	sum  seal.Sum
+	buf  []byte // not yet written
+}
+
+// dumpChunk is how much text a Dump gathers for one write.
+const dumpChunk = 256 << 10
+
+// NewDump starts a dump that will be published as name, which is DumpName or ListName.
+func NewDump(w io.Writer, name string, info site.Info) *Dump {
+	return &Dump{w: w, info: info, sum: seal.New(name), buf: []byte(preamble(info, info.Notes))}
+}
+
+// Add appends the next page.
+func (d *Dump) Add(p *site.Page) error {
+	from := 0
+	if bytes.HasPrefix(p.Text, []byte("# ")) {
+		from = bytes.IndexByte(p.Text, '\n') + 1
+		d.appendText(p, 0, from)
+	} else {
+		d.buf = append(d.buf, "# "+escapeText(p.Title)+"\n"...)
+	}
+	d.buf = append(d.buf, "Source: "+p.URL+"\n"...)
+	if !bytes.HasPrefix(p.Text[from:], []byte{'\n'}) {
+		d.buf = append(d.buf, '\n')
+	}
+	d.appendText(p, from, len(p.Text))
+	d.buf = append(d.buf, '\n')
+	if len(d.buf) < dumpChunk {
+		return nil
+	}
+	_, _ = d.sum.Write(d.buf)
+	return d.flush()
+}
+
+// appendText appends p.Text[from:to], with its links as they must read at the site's root.
+func (d *Dump) appendText(p *site.Page, from, to int) {
+	for _, link := range p.Links {
+		if link.Start < from || link.Start >= to {
+			continue
+		}
+		d.buf = append(d.buf, p.Text[from:link.Start]...)
+		from = link.Start
+		if p.Text[from] == '#' {
+			d.buf = append(d.buf, rootFrom(d.info, DumpName)+escapePath(PageName(p.ID))...)
+		}
+		for climbs := strings.Count(p.ID, "/"); climbs > 0 && bytes.HasPrefix(p.Text[from:], []byte("../")); climbs-- {
+			from += len("../")
+		}
+	}
+	d.buf = append(d.buf, p.Text[from:to]...)
+}
+
+// Close ends the dump. It does not close the writer.
+func (d *Dump) Close() error {
+	at := len(d.buf)
+	d.buf = append(d.buf, seal.Blank+"\n"...)
+	d.sum.Fill(d.buf, at)
+	return d.flush()
+}
+
+func (d *Dump) flush() error {
+	_, err := d.w.Write(d.buf)
+	d.buf = d.buf[:0]
+	return err
+}

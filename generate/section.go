@@ -1,0 +1,129 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docgen/site"
+)
+
+// ungrouped heads the pages that have no place in the navigation.
+const ungrouped = "Pages"
+
+// entry is one line of a list: a page, or a further list.
+type entry struct {
+	before, after string     // the line, on both sides of the way to the site's root
+	size          int        // of the line, in characters
+	page          *site.Meta // nil for a list
+	pages         int        // how many pages the line leads to
+	first, last   string     // titles of the first and last of them
+}
+
+func (e entry) topGroup() string {
+	if len(e.page.Group) == 0 {
+		return ""
+	}
+	return e.page.Group[0]
+}
+
+// section is a heading of a list and the lines under it. One without lines is left out.
+type section struct {
+	title   string
+	entries []entry
+}
+
+func (s section) heading() string {
+	if len(s.entries) == 0 {
+		return ""
+	}
+	return "\n## " + label(s.title) + "\n\n"
+}
+
+func sizeOf(sections ...section) int {
+	size := 0
+	for _, s := range sections {
+		size += length(s.heading())
+		for _, e := range s.entries {
+			size += e.size
+		}
+	}
+	return size
+}
+
+// sectionsOf heads each run of pages with their group. A group that resumes after another gets a
+// new title, since parsers key sections by theirs.
+func sectionsOf(pages []entry) []section {
+	var sections []section
+	runs := map[string]int{}
+	for len(pages) > 0 {
+		group, end := pages[0].page.Group, 1
+		for end < len(pages) && slices.Equal(pages[end].page.Group, group) {
+			end++
+		}
+		title := cmp.Or(strings.Join(group, " / "), ungrouped)
+		if runs[title]++; runs[title] > 1 {
+			title += fmt.Sprintf(" (%d)", runs[title])
+		}
+		sections = append(sections, section{title, pages[:end]})
+		pages = pages[end:]
+	}
+	return sections
+}
+
+// groupBy sorts entries into groups, each of which stands where its first entry stood.
+func groupBy(entries []entry, key func(entry) string) [][]entry {
+	var groups [][]entry
+	place := map[string]int{}
+	for _, e := range entries {
+		i, seen := place[key(e)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			place[key(e)] = i
+		}
+		groups[i] = append(groups[i], e)
+	}
+	return groups
+}
+
+// pack deals sections into parts of at most room characters. It cuts only a section that no part could hold.
+func pack(sections []section, room int) [][]section {
+	var parts [][]section
+	left := 0
+	for _, whole := range sections {
+		for _, s := range whole.cut(room) {
+			size := sizeOf(s)
+			if len(parts) == 0 || size > left {
+				parts, left = append(parts, nil), room
+			}
+			parts[len(parts)-1] = append(parts[len(parts)-1], s)
+			left -= size
+		}
+	}
+	return parts
+}
+
+func (s section) cut(room int) []section {
+	var pieces []section
+	room -= length(s.heading())
+	start, size := 0, 0
+	for i, e := range s.entries {
+		if size += e.size; size > room && i > start {
+			pieces = append(pieces, section{s.title, s.entries[start:i]})
+			start, size = i, e.size
+		}
+	}
+	return append(pieces, section{s.title, s.entries[start:]})
+}
+
+// describe says where a part begins and ends, so that a reader can pick it from its siblings.
+func describe(part []section) string {
+	const maxEnd = 60
+	head, tail := part[0], part[len(part)-1]
+	first, last := head.title, tail.title
+	if len(part) == 1 {
+		first, last = head.entries[0].first, head.entries[len(head.entries)-1].last
+	}
+	return fmt.Sprintf(", from %q to %q", clip(first, maxEnd), clip(last, maxEnd))
+}

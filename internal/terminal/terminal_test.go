@@ -1,0 +1,25 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWriterShowsControlsAndKeepsSplitCharacters(t *testing.T) {
+	var got strings.Builder
+	w := NewWriter(&got)
+	for _, b := range []byte("釉\x1b[2J\r\u009b\x7f\x9b\tend\n") {
+		if _, err := w.Write([]byte{b}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want := "釉␛[2J␍���\tend\n"; got.String() != want {
+		t.Errorf("got %q, want %q", got.String(), want)
+	}
+}
+
+func TestLineHasNoBreaks(t *testing.T) {
+	if got, want := Line("a\nb\tc"), "a␊b␉c"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
