@@ -229,3 +229,6 @@ func lineAt(text []byte, offset int) []byte {
 	}
 	return text[offset:]
 }
+
+// LeadWidth returns the length of the spaces, quote marks and list markers that line starts with.
+func LeadWidth(line []byte) int { return readLead(line).width }
