@@ -1,0 +1,194 @@
+package jsconfig
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+const (
+	maxSteps     = 5_000_000 // the largest real configs take under a hundredth of this
+	maxDepth     = 1_000
+	maxRounds    = 10_000
+	bytesPerStep = 16
+)
+
+var errTooMuchWork = errors.New("working out its values takes too many steps")
+
+// ReadFunc gives the text of a file, or an error if it is missing or may not be read.
+type ReadFunc func(path string) ([]byte, error)
+
+// interpreter is the state of one reading of a set of files.
+type interpreter struct {
+	frame
+	read    ReadFunc
+	dir     string // the working directory of the site's build
+	trees   map[string]*js.AST
+	modules map[string]*object
+	steps   int
+	depth   int
+	// written is set in a reading that takes environment variables as unknown. It holds the object
+	// that each field was written into.
+	written map[*js.Property]*object
+}
+
+// frame is the state of one call.
+type frame struct {
+	result          any
+	doubt           bool // the current code may not run
+	mayHaveJumped   bool
+	mayHaveReturned bool
+}
+
+func (f *frame) doubtful() bool { return f.doubt || f.mayHaveJumped || f.mayHaveReturned }
+
+func (f *frame) inDoubt(work func()) {
+	before := f.doubt
+	f.doubt = true
+	work()
+	f.doubt = before
+}
+
+func (in *interpreter) exhausted() bool { return in.steps > maxSteps }
+
+func (in *interpreter) spend(steps int) bool {
+	in.steps += min(steps, maxSteps+1)
+	return !in.exhausted()
+}
+
+func (in *interpreter) spendBytes(n int) bool { return in.spend(n / bytesPerStep) }
+
+func (in *interpreter) enter() bool {
+	if in.depth >= maxDepth || !in.spend(1) {
+		return false
+	}
+	in.depth++
+	return true
+}
+
+func (in *interpreter) leave() { in.depth-- }
+
+// Reader reads the scripts of one site. Neither it nor its values are safe for concurrent use.
+type Reader struct {
+	in      *interpreter
+	configs []string
+}
+
+// NewReader reads files through read, for a build that would run in dir.
+func NewReader(dir string, read ReadFunc) *Reader {
+	return &Reader{in: &interpreter{read: read, dir: dir, trees: map[string]*js.AST{}, modules: map[string]*object{}}}
+}
+
+// Config gives what a file exports by default. A function that creates the config is called, and a
+// package's wrapper such as defineConfig is taken to hand on its argument.
+func (r *Reader) Config(file string) (Value, error) {
+	r.configs = append(r.configs, file)
+	v, err := r.in.config(file)
+	return Value{v: v}, err
+}
+
+// Export gives what a file exports under a name.
+func (r *Reader) Export(file, name string) Value {
+	return Value{v: r.in.member(r.in.namespace(file), name)}
+}
+
+func (in *interpreter) config(file string) (any, error) {
+	module, err := in.module(file)
+	if err != nil {
+		return unknown{}, err
+	}
+	v := in.unwrap(defaultExport(module))
+	if in.exhausted() {
+		return unknown{}, errTooMuchWork
+	}
+	return v, nil
+}
+
+func (in *interpreter) unwrap(v any) any {
+	if !in.enter() {
+		return unknown{}
+	}
+	defer in.leave()
+	switch x := v.(type) {
+	case function:
+		return in.unwrap(x([]any{openObject(map[string]any{"command": "build", "mode": "production"})}))
+	case unknown:
+		if x.module != "" && len(x.args) > 0 {
+			if inner, ok := in.unwrap(x.args[0]).(*object); ok {
+				return inner
+			}
+		}
+	}
+	return v
+}
+
+// FromEnvironment reports whether a field of a config would differ with other environment variables.
+func (r *Reader) FromEnvironment(v Value) bool {
+	if v.origin == nil {
+		return false
+	}
+	open := &interpreter{
+		read: r.in.read, dir: r.in.dir, trees: r.in.trees,
+		modules: map[string]*object{}, written: map[*js.Property]*object{},
+	}
+	for _, file := range r.configs {
+		_, _ = open.config(file) // Config has reported any error
+	}
+	holder, ok := open.written[v.origin]
+	if !ok {
+		return false
+	}
+	for key, origin := range holder.origin {
+		if origin == v.origin {
+			return !Value{v: holder.get(key)}.Certain()
+		}
+	}
+	return false
+}
+
+// Scope works out the expressions of one page.
+type Scope struct{ *scope }
+
+// Scope starts the scope of a page, in which the given names are defined.
+func (r *Reader) Scope(file string, names map[string]any) Scope {
+	s := r.in.moduleScope(file, newModule()).child()
+	s.function = true
+	for name, v := range names {
+		s.names[name] = fromGo(v)
+	}
+	return Scope{s}
+}
+
+// Declare takes in the imports and declarations of a script. It reports whether that is valid.
+func (s Scope) Declare(script []byte) bool {
+	tree, err := parse("page.jsx", script)
+	if err != nil {
+		tree, err = parse("page.ts", script)
+	}
+	if err == nil {
+		s.run(tree.List)
+	}
+	return err == nil
+}
+
+// Eval works out an expression. It reports whether that is valid.
+func (s Scope) Eval(expression []byte) (Value, bool) {
+	tree, err := parse("page.jsx", fmt.Appendf(nil, "result = (%s\n)", expression))
+	if err != nil || len(tree.List) != 1 {
+		return Value{v: unknown{}}, false
+	}
+	inner := s.child()
+	inner.names["result"] = unknown{}
+	inner.run(tree.List)
+	return Value{v: inner.names["result"]}, true
+}
+
+// resolve makes a path absolute as the site's build would.
+func (in *interpreter) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(in.dir, path)
+}

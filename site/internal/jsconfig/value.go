@@ -1,0 +1,304 @@
+// Package jsconfig works out the values in JavaScript and TypeScript sources without running them.
+//
+// It follows constants, spreads, imports of the project's own files and functions that compute a
+// value. Nothing reaches a package, the network or the process: what comes from there is unknown,
+// and so is whatever depends on it. Environment variables count as unset, except that NODE_ENV is
+// "production", so equal sources give equal values. The work is bounded.
+package jsconfig
+
+import (
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// Inside the package a value is nil (undefined or null), a bool, a float64, a string or one of
+// these types.
+type (
+	// unknown is a value that only running the program would give.
+	unknown struct {
+		module string // the package that it comes from, if any
+		args   []any  // the arguments of the call that made it
+	}
+	array struct {
+		items   []any
+		inexact bool // an unknown item stands for any number of items
+	}
+	object struct {
+		keys   []string
+		fields map[string]any
+		origin map[string]*js.Property
+		open   bool // it may have further keys
+	}
+	function func(args []any) any
+	// lazy is an imported name, whose file is read only if the name is used.
+	lazy func() any
+)
+
+func newObject() *object {
+	return &object{fields: map[string]any{}, origin: map[string]*js.Property{}}
+}
+
+func objectOf(fields map[string]any) *object {
+	return &object{keys: slices.Sorted(maps.Keys(fields)), fields: fields, origin: map[string]*js.Property{}}
+}
+
+// openObject is a part of the runtime, of which only the given fields are known.
+func openObject(fields map[string]any) *object {
+	o := objectOf(fields)
+	o.open = true
+	return o
+}
+
+func (o *object) set(key string, v any) {
+	if _, ok := o.fields[key]; !ok {
+		o.keys = append(o.keys, key)
+	}
+	o.fields[key] = v
+}
+
+func (o *object) get(key string) any {
+	v, ok := o.fields[key]
+	if !ok && o.open {
+		return unknown{}
+	}
+	return force(v)
+}
+
+// forget records a change to keys that cannot be named.
+func (o *object) forget() {
+	o.open = true
+	for key := range o.fields {
+		o.fields[key] = unknown{}
+	}
+}
+
+// addUnknown records that any number of items may have been added.
+func (a *array) addUnknown() {
+	a.items, a.inexact = append(a.items, unknown{}), true
+}
+
+func force(v any) any {
+	if load, ok := v.(lazy); ok {
+		return load()
+	}
+	return v
+}
+
+func isUnknown(v any) bool {
+	_, ok := v.(unknown)
+	return ok
+}
+
+func truthy(v any) (truth, known bool) {
+	switch v := v.(type) {
+	case unknown:
+		return false, false
+	case nil:
+		return false, true
+	case bool:
+		return v, true
+	case float64:
+		return v != 0 && !math.IsNaN(v), true
+	case string:
+		return v != "", true
+	}
+	return true, true
+}
+
+// text is a string, number or boolean as JavaScript spells it.
+func text(v any) (string, bool) {
+	switch v := v.(type) {
+	case string:
+		return v, true
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64), true
+	case bool:
+		return strconv.FormatBool(v), true
+	}
+	return "", false
+}
+
+func number(v any) any {
+	switch v := v.(type) {
+	case float64:
+		return v
+	case string:
+		if n, err := strconv.ParseFloat(strings.TrimSpace(v), 64); err == nil {
+			return n
+		}
+	}
+	return unknown{}
+}
+
+// fromGo converts what a YAML or JSON decoder gives.
+func fromGo(v any) any {
+	switch v := v.(type) {
+	case nil, bool, float64, string:
+		return v
+	case int:
+		return float64(v)
+	case Value:
+		return v.v
+	case []any:
+		list := &array{}
+		for _, item := range v {
+			list.items = append(list.items, fromGo(item))
+		}
+		return list
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for key, field := range v {
+			fields[key] = fromGo(field)
+		}
+		return objectOf(fields)
+	}
+	return unknown{}
+}
+
+// Value is a JavaScript value, or the fact that it is unknown. The zero Value is undefined.
+// A part of an unknown value is unknown.
+type Value struct {
+	v      any
+	origin *js.Property // where it was written, if it is a field
+}
+
+// Of converts a value decoded from YAML or JSON.
+func Of(v any) Value { return Value{v: fromGo(v)} }
+
+// Unknown reports whether only running the program would give the value.
+func (v Value) Unknown() bool { return isUnknown(v.v) }
+
+// Missing reports whether the value is undefined or null.
+func (v Value) Missing() bool { return v.v == nil }
+
+// Certain reports whether the value and its items or fields are all known.
+func (v Value) Certain() bool {
+	switch x := v.v.(type) {
+	case *array:
+		return !slices.ContainsFunc(x.items, isUnknown)
+	case *object:
+		return !x.open && !slices.ContainsFunc(x.keys, func(key string) bool { return isUnknown(x.get(key)) })
+	}
+	return !v.Unknown()
+}
+
+// Is reports whether the value is exactly the given boolean.
+func (v Value) Is(want bool) bool {
+	b, ok := v.v.(bool)
+	return ok && b == want
+}
+
+// Text gives a string or a number as text.
+func (v Value) Text() (string, bool) {
+	if _, isBool := v.v.(bool); isBool {
+		return "", false
+	}
+	return text(v.v)
+}
+
+// Or gives a string or a number as text, and the fallback for any other value.
+func (v Value) Or(fallback string) string {
+	if s, ok := v.Text(); ok {
+		return s
+	}
+	return fallback
+}
+
+// IsList reports whether the value is an array.
+func (v Value) IsList() bool {
+	_, ok := v.v.(*array)
+	return ok
+}
+
+// IsObject reports whether the value is a plain object.
+func (v Value) IsObject() bool {
+	_, ok := v.v.(*object)
+	return ok
+}
+
+// IsFunction reports whether the value can be called.
+func (v Value) IsFunction() bool {
+	_, ok := v.v.(function)
+	return ok
+}
+
+// Get follows a path of keys.
+func (v Value) Get(path ...string) Value {
+	for _, key := range path {
+		switch x := v.v.(type) {
+		case *object:
+			v = Value{x.get(key), x.origin[key]}
+		case unknown:
+			v = Value{v: unknown{}}
+		default:
+			v = Value{}
+		}
+	}
+	return v
+}
+
+// Items lists an array. One unknown item may stand for several.
+func (v Value) Items() []Value {
+	list, ok := v.v.(*array)
+	if !ok {
+		return nil
+	}
+	items := make([]Value, len(list.items))
+	for i, item := range list.items {
+		items[i].v = item
+	}
+	return items
+}
+
+// Strings lists the strings in an array.
+func (v Value) Strings() []string {
+	var texts []string
+	for _, item := range v.Items() {
+		if s, ok := item.Text(); ok {
+			texts = append(texts, s)
+		}
+	}
+	return texts
+}
+
+// Fields lists an object in the order in which it was written.
+func (v Value) Fields() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		if o, ok := v.v.(*object); ok {
+			for _, key := range o.keys {
+				if !yield(key, v.Get(key)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Call works out what a function returns.
+func (v Value) Call(args ...any) Value {
+	f, ok := v.v.(function)
+	if !ok {
+		return Value{v: unknown{}}
+	}
+	return Value{v: f(fromGo(args).(*array).items)}
+}
+
+// PackageCall describes an unknown value that a function of a package returned: the package as it
+// was imported, and the first argument.
+func (v Value) PackageCall() (module string, argument Value) {
+	u, _ := v.v.(unknown)
+	return u.module, Value{v: arg(u.args, 0)}
+}
+
+func arg(args []any, i int) any {
+	if i < len(args) {
+		return args[i]
+	}
+	return nil
+}
