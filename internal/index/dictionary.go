@@ -10,6 +10,8 @@ const (
 	termRow       = 8
 	// nameMark goes before a term whose list is about the names of pages rather than passages.
 	nameMark = "\x01"
+	// stemMark goes before a stem whose list holds the positions of the words that have it.
+	stemMark = "\xff"
 )
 
 // List locates the postings of a term. Its zero value is the empty list.
@@ -111,6 +113,21 @@ func (s *Searcher) Mentions(term string) List {
 // Names returns the list of the pages that a term names.
 func (s *Searcher) Names(term string) List { return s.Mentions(nameMark + term) }
 
+// WithStem visits the words that have an English stem, except the stem itself. The word's bytes
+// last only for the call.
+func (s *Searcher) WithStem(stem string, visit func(word []byte, list List)) {
+	s.visit(s.postings(nil, s.Mentions(stemMark+stem), s.totals.Terms), visit)
+}
+
+// visit goes through the terms at rising positions.
+func (s *Searcher) visit(positions []Posting, visit func(term []byte, list List)) {
+	c := cursor{s: s}
+	for _, p := range positions {
+		c.moveTo(int(p.Number))
+		visit(c.term, c.list)
+	}
+}
+
 // WithPrefix visits the terms that start with prefix, in order, while visit returns true.
 // The term's bytes last only for the call.
 func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) bool) {
@@ -126,9 +143,12 @@ func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) 
 func (s *Searcher) verify() {
 	var postings []Posting
 	for c := (cursor{s: s}); c.next(); {
-		if strings.HasPrefix(string(c.term), nameMark) {
+		switch term := string(c.term); {
+		case strings.HasPrefix(term, nameMark):
 			postings = s.NamePostings(postings, c.list)
-		} else {
+		case strings.HasPrefix(term, stemMark):
+			postings = s.postings(postings, c.list, s.totals.Terms)
+		default:
 			postings = s.MentionPostings(postings, c.list)
 		}
 	}

@@ -39,7 +39,8 @@
 //	               bit first. Numbers 4, 9, 10 have the gaps 4, 4, 0.
 //	terms          sorted, in blocks of 16; each: bytes shared with the previous term u8, the rest as
 //	               a string, entries v, pages v, bytes of postings v. A term's list holds passages
-//	               (see [Mention]); behind the byte 1, it holds the names of pages (see [Field]).
+//	               (see [Mention]); behind the byte 1, it holds the names of pages (see [Field]);
+//	               behind the byte 255, the positions of the words that have it as their stem.
 //	term table     per block: its offset in terms u32, the offset of its first list u32
 //	trigrams       lists of the terms, by position, that are words containing a trigram
 //	trigram table  sorted: the trigram's three bytes as u32, entries u32, the end of its list u32

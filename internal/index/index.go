@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"docgen/site"
@@ -37,11 +38,21 @@ type siteRecord struct {
 
 // Open maps the index at path.
 func Open(path string) (*Index, error) {
-	data, release, err := mapFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	x, err := FromBytes(path, data)
+	defer func() { _ = file.Close() }() // the mapping outlives it
+	return OpenFile(file, path)
+}
+
+// OpenFile maps an open file, which the caller may then close. Errors call it name.
+func OpenFile(file *os.File, name string) (*Index, error) {
+	data, release, err := mapFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	x, err := FromBytes(name, data)
 	if err != nil {
 		return nil, errors.Join(err, release())
 	}

@@ -3,18 +3,12 @@
 package index
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/edsrzf/mmap-go"
 )
 
-func mapFile(path string) (data []byte, release func() error, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = file.Close() }() // the mapping outlives it
+func mapFile(file *os.File) (data []byte, release func() error, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, nil, err
@@ -23,8 +17,5 @@ func mapFile(path string) (data []byte, release func() error, err error) {
 		return nil, func() error { return nil }, nil
 	}
 	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return mapping, mapping.Unmap, nil
+	return mapping, mapping.Unmap, err
 }

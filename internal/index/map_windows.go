@@ -1,9 +1,13 @@
 package index
 
-import "os"
+import (
+	"io"
+	"math"
+	"os"
+)
 
 // mapFile reads the file instead, because Windows would refuse to replace it while it is mapped.
-func mapFile(path string) (data []byte, release func() error, err error) {
-	data, err = os.ReadFile(path)
+func mapFile(file *os.File) (data []byte, release func() error, err error) {
+	data, err = io.ReadAll(io.NewSectionReader(file, 0, math.MaxInt64))
 	return data, func() error { return nil }, err
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"iter"
 	"math"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"docgen/internal/analysis"
 )
 
 // searchBuilder collects analysed pages, in the site's order, into the search half.
@@ -157,8 +160,49 @@ func (b *searchBuilder) entries(names []growingList) []entry {
 			entries = append(entries, entry{term: nameMark + term, list: &names[number]})
 		}
 	}
-	slices.SortFunc(entries, func(x, y entry) int { return strings.Compare(x.term, y.term) })
+	slices.SortFunc(entries, byTerm)
 	return entries
+}
+
+func byTerm(x, y entry) int { return strings.Compare(x.term, y.term) }
+
+// wordsOf yields the entries that are words, with their positions.
+func wordsOf(entries []entry) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := range entries {
+			if entries[i].isWord && !yield(i, entries[i].term) {
+				return
+			}
+		}
+	}
+}
+
+// stemEntries groups sorted words by their stem. The groups sort after every other term, so adding
+// them moves no word.
+func stemEntries(entries []entry) []entry {
+	var stems []entry
+	lists := map[string]*growingList{}
+	for i, word := range wordsOf(entries) {
+		if stem := analysis.Stem(word); stem != word {
+			if lists[stem] == nil {
+				lists[stem] = new(growingList)
+				stems = append(stems, entry{term: stemMark + stem, list: lists[stem]})
+			}
+			lists[stem].add(uint32(i), 0, 0)
+		}
+	}
+	slices.SortFunc(stems, byTerm)
+	return stems
+}
+
+// packLists codes the lists of entries end to end, and lets go of their larger form.
+func packLists(entries []entry) (packed []byte) {
+	for i := range entries {
+		start := len(packed)
+		packed = entries[i].list.appendPacked(packed)
+		entries[i].size, entries[i].list.pairs = len(packed)-start, nil
+	}
+	return packed
 }
 
 // finish writes the search half and ends the file.
@@ -167,38 +211,26 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 	entries := b.entries(names)
 
 	var trigrams, trigramTable []byte
+	var stems []entry
 	var working sync.WaitGroup
-	working.Go(func() {
-		words := trigramWriter{}
-		for i := range entries {
-			if entries[i].isWord {
-				words.add(entries[i].term, i)
-			}
-		}
-		trigrams, trigramTable = words.parts()
-	})
+	working.Go(func() { trigrams, trigramTable = trigramParts(entries) })
+	working.Go(func() { stems = stemEntries(entries) })
 	postings := make([][]byte, 4*runtime.GOMAXPROCS(0))
-	for share := range postings {
-		working.Go(func() {
-			var packed []byte
-			for i := len(entries) * share / len(postings); i < len(entries)*(share+1)/len(postings); i++ {
-				start := len(packed)
-				packed = entries[i].list.appendPacked(packed)
-				entries[i].size, entries[i].list.pairs = len(packed)-start, nil
-			}
-			postings[share] = packed
-		})
+	for i := range postings {
+		share := entries[len(entries)*i/len(postings) : len(entries)*(i+1)/len(postings)]
+		working.Go(func() { postings[i] = packLists(share) })
 	}
 	working.Wait()
+	postings = append(postings, packLists(stems))
 
 	var dictionary dictionaryWriter
-	for _, e := range entries {
+	for _, e := range append(entries, stems...) {
 		dictionary.add(e.term, e.list, e.size)
 	}
 	if uint64(max(dictionary.postings, len(dictionary.terms), len(trigrams))) > math.MaxUint32 {
 		return errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
 	}
-	b.totals.Terms = len(entries)
+	b.totals.Terms = dictionary.count
 	totals, err := json.Marshal(b.totals)
 	if err != nil {
 		return err

@@ -110,6 +110,9 @@ func lengthOf(words int) Length {
 // Words is the number that the length stands for.
 func (l Length) Words() float64 { return math.Exp2(float64(l)/lengthSteps) - 1 }
 
+// Doublings is the binary logarithm of the number of words.
+func (l Length) Doublings() float32 { return float32(l) / lengthSteps }
+
 const (
 	passageRow = 4
 	pageRow    = 9

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sort"
@@ -21,26 +22,23 @@ func trigramsOf(text string) []uint32 {
 	return slices.Compact(grams)
 }
 
-// trigramWriter collects words in the order of the dictionary.
-type trigramWriter map[uint32]*growingList
-
-func (w trigramWriter) add(word string, position int) {
-	for _, gram := range trigramsOf(WordEdge + word + WordEdge) {
-		list := w[gram]
-		if list == nil {
-			list = new(growingList)
-			w[gram] = list
+func trigramParts(entries []entry) (packed, table []byte) {
+	lists := map[uint32]*growingList{}
+	for position, word := range wordsOf(entries) {
+		for _, gram := range trigramsOf(WordEdge + word + WordEdge) {
+			list := lists[gram]
+			if list == nil {
+				list = new(growingList)
+				lists[gram] = list
+			}
+			list.add(uint32(position), 0, 0)
 		}
-		list.add(uint32(position), 0, 0)
 	}
-}
-
-func (w trigramWriter) parts() (lists, table []byte) {
-	for _, gram := range slices.Sorted(maps.Keys(w)) {
-		lists = w[gram].appendPacked(lists)
-		table = le.AppendUint32(le.AppendUint32(le.AppendUint32(table, gram), w[gram].count), uint32(len(lists)))
+	for _, gram := range slices.Sorted(maps.Keys(lists)) {
+		packed = lists[gram].appendPacked(packed)
+		table = le.AppendUint32(le.AppendUint32(le.AppendUint32(table, gram), lists[gram].count), uint32(len(packed)))
 	}
-	return lists, table
+	return packed, table
 }
 
 func (s *Searcher) trigramPostings(to []Posting, i int) []Posting {
@@ -57,8 +55,7 @@ func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, lis
 	grams := trigramsOf(text)
 	needed := uint8(min(max(1, len(grams)-missing), 255))
 	shared := make([]uint8, s.totals.Terms)
-	var postings []Posting
-	var found []uint32
+	var postings, found []Posting
 	for _, gram := range grams {
 		i, ok := sort.Find(s.file.size(trigramTablePart)/trigramRow, func(i int) int {
 			return int(gram) - int(le.Uint32(s.file.row(trigramTablePart, i, trigramRow)))
@@ -69,14 +66,10 @@ func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, lis
 		postings = s.trigramPostings(postings, i)
 		for _, p := range postings {
 			if shared[p.Number]++; shared[p.Number] == needed {
-				found = append(found, p.Number)
+				found = append(found, p)
 			}
 		}
 	}
-	slices.Sort(found)
-	c := cursor{s: s}
-	for _, position := range found {
-		c.moveTo(int(position))
-		visit(c.term, c.list)
-	}
+	slices.SortFunc(found, func(a, b Posting) int { return cmp.Compare(a.Number, b.Number) })
+	s.visit(found, visit)
 }

@@ -1,0 +1,134 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"docgen/internal/index"
+)
+
+// candidate is a page that scored, with the passages of it that are worth reading.
+type candidate struct {
+	index, page int
+	score       Score
+	total       float32
+	named       bool
+	passages    []scoredPassage // the best first
+}
+
+type scoredPassage struct {
+	number int     // within its page
+	behind float32 // how much less it scores than the page's best
+}
+
+const (
+	// Enough pages to fill the longest reply after repeats have been held back.
+	mostCandidates = 60
+	mostPassages   = 4
+)
+
+func bestFirst(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.total, a.total), cmp.Compare(a.index, b.index), cmp.Compare(a.page, b.page))
+}
+
+// candidates scores every index and returns the best pages. With a phrase it returns all that have
+// its words, since only reading them tells which have it.
+func candidates(lex lexicon, q *query, category string) []candidate {
+	var all []candidate
+	s := newScales(q.size)
+	for i, searcher := range lex {
+		wanted := slices.Index(searcher.Categories(), category)
+		if category != "" && wanted < 0 {
+			continue
+		}
+		b := newBoard(searcher)
+		b.score(q, s)
+		all = append(all, b.candidates(i, q, s, wanted)...)
+		b.release()
+	}
+	slices.SortFunc(all, bestFirst)
+	if len(q.phrases) > 0 {
+		return all
+	}
+	return first(mostCandidates, all)
+}
+
+// candidates returns the board's best pages in a category, or in any if that is -1.
+func (b *board) candidates(position int, q *query, s *scales, category int) []candidate {
+	var best []candidate
+	var least float32
+	allowed := b.withPhraseTerms(q.phrases)
+	for _, number := range b.touched {
+		page := int(number)
+		if category >= 0 && b.layout.Category(page) != category || b.pages[page].cover < tuned.leastCover && allowed == nil {
+			continue
+		}
+		score := b.pageScore(page, s)
+		if total := score.Total(); total >= least {
+			best = append(best, candidate{index: position, page: page, score: score, total: total})
+		}
+		if len(best) == 2*mostCandidates && allowed == nil {
+			slices.SortFunc(best, bestFirst)
+			best, least = best[:mostCandidates], best[mostCandidates-1].total
+		}
+	}
+	for i := range best {
+		tally := &b.pages[best[i].page]
+		best[i].named = tally.named >= 0.7*tally.cover && tally.named >= 0.6 && tally.nameShare() >= 0.3 && allowed == nil
+		best[i].passages = b.bestPassages(best[i].page, allowed)
+	}
+	return slices.DeleteFunc(best, func(c candidate) bool { return len(c.passages) == 0 })
+}
+
+// bestPassages returns a page's few best passages, or all that are allowed if that is not nil.
+func (b *board) bestPassages(page int, allowed []uint32) []scoredPassage {
+	first, end := b.layout.Passages(page)
+	var best []scoredPassage
+	behind := func(number int) float32 { return b.pages[page].best - b.passages[number].score }
+	if allowed != nil {
+		from, _ := slices.BinarySearch(allowed, uint32(first))
+		for ; from < len(allowed) && int(allowed[from]) < end; from++ {
+			best = append(best, scoredPassage{int(allowed[from]) - first, behind(int(allowed[from]))})
+		}
+		slices.SortStableFunc(best, func(x, y scoredPassage) int { return cmp.Compare(x.behind, y.behind) })
+		return best
+	}
+	best = make([]scoredPassage, 0, mostPassages+1)
+	for number := first; number < end; number++ {
+		at := len(best)
+		for at > 0 && behind(number) < best[at-1].behind {
+			at--
+		}
+		if at < mostPassages && (b.passages[number].score > 0 || number == first && b.pages[page].best == 0) {
+			best = slices.Insert(best, at, scoredPassage{number - first, behind(number)})
+			best = best[:min(len(best), mostPassages)]
+		}
+	}
+	return best
+}
+
+// withPhraseTerms returns the passages that have every term of every phrase; nil if there is none.
+func (b *board) withPhraseTerms(phrases []phrase) []uint32 {
+	var passages []uint32
+	for _, p := range phrases {
+		for _, term := range p.terms {
+			b.postings = b.searcher.MentionPostings(b.postings, b.searcher.Mentions(term))
+			passages = intersect(passages, b.postings)
+		}
+	}
+	return passages
+}
+
+// intersect keeps the numbers that are also in postings. Nil numbers stand for all of them.
+func intersect(numbers []uint32, postings []index.Posting) []uint32 {
+	both, all := []uint32{}, numbers == nil
+	for _, p := range postings {
+		for len(numbers) > 0 && numbers[0] < p.Number {
+			numbers = numbers[1:]
+		}
+		if all || len(numbers) > 0 && numbers[0] == p.Number {
+			both = append(both, p.Number)
+		}
+	}
+	return both
+}

@@ -1,0 +1,169 @@
+package rank
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+
+	"docgen/internal/index"
+)
+
+const (
+	// So many pages are read before the first hit is chosen, and a few are always kept in hand.
+	firstRead, inHand = 8, 1
+	// The best pages get more of their passages read, as they are the likeliest to hold the answer.
+	closelyRead = 2
+	// Passages that score this much less than their page's best are not worth reading.
+	farBehind       = 0.2
+	mostHitsPerPage = 2
+)
+
+// option is a passage that has been read and may become a hit.
+type option struct {
+	Hit
+	reading *reading
+}
+
+// chooser reads candidates only as far as the next hit needs.
+type chooser struct {
+	matcher *matcher
+	lex     lexicon
+	stores  []*index.Reader
+	unread  []candidate
+	read    int // pages
+	options []option
+	chosen  []option
+}
+
+func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit {
+	c := chooser{matcher: newMatcher(q), lex: lex}
+	for _, x := range indexes {
+		store := x.NewReader()
+		defer store.Release()
+		c.stores = append(c.stores, store)
+	}
+	if len(q.concepts) > 0 {
+		c.unread = candidates(lex, q, request.Category)
+	} else {
+		c.unread = c.titled(q.text, request.Category)
+	}
+	var hits []Hit
+	for len(hits) < request.Limit {
+		next, ok := c.next()
+		if !ok {
+			break
+		}
+		next.Excerpt = c.matcher.excerpt(next, len(hits))
+		hits = append(hits, next.Hit)
+	}
+	return hits
+}
+
+// titled finds the pages whose title is the query. Only that finds a name made of signs, like "[[".
+func (c *chooser) titled(title, category string) []candidate {
+	var found []candidate
+	for i, s := range c.lex {
+		for _, page := range s.Lookup(c.stores[i], index.ByTitle, title, mostCandidates) {
+			if category == "" || c.stores[i].Meta(page).Category == category {
+				found = append(found, candidate{index: i, page: page, score: Score{Exact: 1}, total: 1, named: true, passages: []scoredPassage{{}}})
+			}
+		}
+	}
+	return found
+}
+
+func (c *chooser) next() (option, bool) {
+	for {
+		best := -1
+		for i := range c.options {
+			if best < 0 || c.options[i].Score.Total() > c.options[best].Score.Total() {
+				best = i
+			}
+		}
+		wanted := max(firstRead, len(c.chosen)+inHand)
+		if len(c.unread) > 0 && (best < 0 || c.read < wanted || c.unread[0].total > c.options[best].Score.Total()-c.options[best].Score.Close) {
+			c.readPage(c.unread[0])
+			c.unread = c.unread[1:]
+			continue
+		}
+		if best < 0 {
+			return option{}, false
+		}
+		chosen := c.options[best]
+		if len(c.chosen) > 0 && chosen.Score.Total()-chosen.Score.Repeat < tuned.leastOfBest*c.chosen[0].Score.Total() && len(c.matcher.phrases) == 0 {
+			return option{}, false
+		}
+		c.options, c.chosen = slices.Delete(c.options, best, best+1), append(c.chosen, chosen)
+		for i := range c.options {
+			c.options[i].holdBack(&chosen)
+		}
+		return chosen, true
+	}
+}
+
+func (c *chooser) readPage(from candidate) {
+	store, layout := c.stores[from.index], c.lex[from.index].Layout()
+	page := layout.Record(store, from.page)
+	title := c.matcher.scan([]byte(page.Title))
+	wanted := 1
+	if c.read < closelyRead && !from.named {
+		wanted = mostPassages
+	}
+	var options []option
+	for _, p := range from.passages {
+		if len(options) == wanted || len(options) > 0 && p.behind > farBehind {
+			break
+		}
+		if from.named {
+			p = scoredPassage{}
+		}
+		if r := c.matcher.read(store, page, p.number, title); r != nil {
+			hit := Hit{Index: from.index, Page: page, Passage: p.number, Named: from.named, Score: from.score}
+			hit.Score.Passage -= tuned.passage * p.behind
+			hit.Score.Close = r.close
+			options = append(options, option{hit, r})
+		}
+	}
+	if len(options) == 0 {
+		return
+	}
+	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Score.Total(), a.Score.Total()) })
+	if page.Size <= ShortPage {
+		options = options[:1]
+	}
+	for _, o := range first(mostHitsPerPage, options) {
+		for i := range c.chosen {
+			o.holdBack(&c.chosen[i])
+		}
+		c.options = append(c.options, o)
+	}
+	c.read++
+}
+
+// ShortPage is the size up to which a page is one hit, to be read whole.
+const ShortPage = 2000
+
+// holdBack lowers an option's score as far as it repeats a hit that has been chosen.
+func (o *option) holdBack(chosen *option) {
+	var share float32
+	switch {
+	case o.Page == chosen.Page:
+		share = tuned.samePage
+	case !o.Named && len(o.reading.bestText()) >= shortestSentence && bytes.Equal(o.reading.bestText(), chosen.reading.bestText()):
+		share = tuned.sameText
+	case o.Page.Title == chosen.Page.Title && path.Base(o.Page.ID) == path.Base(chosen.Page.ID):
+		share = tuned.sameName
+	}
+	// Each further repeat weighs double, so that a twin may follow but a crowd may not.
+	if share > 0 {
+		o.Score.Repeat = max(2*o.Score.Repeat-share*(o.Score.Total()-o.Score.Repeat), -0.9*(o.Score.Total()-o.Score.Repeat))
+	}
+}
+
+func (r *reading) bestText() []byte {
+	if len(r.units) == 0 {
+		return nil
+	}
+	return r.text[r.units[r.best].start:r.units[r.best].end]
+}

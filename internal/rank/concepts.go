@@ -1,0 +1,300 @@
+package rank
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"docgen/internal/analysis"
+)
+
+// concept is one thing that a query asks for, with the terms that may stand for it.
+type concept struct {
+	variants []variant // the best first
+	emphasis float32   // how much the query means it, whatever its rarity
+	weight   float32   // its share of the query
+	position int       // among the words that carry meaning; -1 for a joined form
+	optional bool      // finding it counts, but the query is complete without it
+}
+
+// variant is a term, and how well it stands for its concept, from 0 to 1.
+type variant struct {
+	term string
+	fit  float32
+	span int // how many of the query's words the term stands for
+}
+
+const (
+	mostVariants = 12
+	mostConcepts = 128
+)
+
+func (c *concept) add(term string, fit float32, span int) {
+	if len(c.variants) < mostVariants && !slices.ContainsFunc(c.variants, func(v variant) bool { return v.term == term }) {
+		c.variants = append(c.variants, variant{term, min(fit, 1), span})
+	}
+}
+
+// query is a search's words as concepts of its indexes.
+type query struct {
+	parsed
+	text     string
+	size     size
+	concepts []*concept
+	pairs    int // of neighbouring words that could be found side by side
+}
+
+// interpreter builds a query.
+type interpreter struct {
+	*query
+	lex     lexicon
+	result  *Result
+	swedish bool
+	repairs int
+	missing float32    // the emphasis of words that no index holds
+	ofWord  []*concept // by word; nil where it has none
+}
+
+func understand(lex lexicon, text string, result *Result) *query {
+	q := &query{parsed: parse(text), text: text, size: lex.size()}
+	in := interpreter{query: q, lex: lex, result: result, ofWord: make([]*concept, len(q.words))}
+	in.swedish = in.isSwedish()
+	onlyGrammar := !slices.ContainsFunc(q.words, func(w word) bool { return !in.isGrammar(w) })
+	for i, w := range q.words {
+		if onlyGrammar || !in.isGrammar(w) {
+			in.addWord(i)
+		} else if len(q.words) <= longestName {
+			c := in.addConcept(tuned.grammar)
+			c.add(w.text, 1, 1)
+		}
+	}
+	for _, id := range q.identifiers {
+		in.addIdentifier(id)
+	}
+	in.addNeighbours()
+	in.weigh()
+	return q
+}
+
+// A query of more words than this is a sentence rather than a name.
+const longestName = 5
+
+// isSwedish reports whether the docs are, or the query is and some of the docs may be.
+func (in *interpreter) isSwedish() bool {
+	swedishPages := max(in.lex.pages("och"), in.lex.pages("ett"))
+	if swedishPages == 0 {
+		return false
+	}
+	return swedishPages*20 > in.size.pages || strings.ContainsAny(in.text, "åäö") || slices.ContainsFunc(in.words, func(w word) bool {
+		return len(w.text) > 2 && analysis.IsSwedishGrammar(w.text) && in.lex.pages(w.text) <= 2*swedishPages
+	})
+}
+
+func (in *interpreter) isGrammar(w word) bool {
+	if w.within != analysis.Word {
+		return false
+	}
+	if len(w.typed) > 1 && w.typed == strings.ToUpper(w.typed) && in.text != strings.ToUpper(in.text) {
+		return false // a keyword, such as SQL's WHERE
+	}
+	return analysis.IsEnglishGrammar(w.text) || in.swedish && analysis.IsSwedishGrammar(w.text)
+}
+
+func (in *interpreter) addConcept(emphasis float32) *concept {
+	c := &concept{emphasis: emphasis, position: -1}
+	in.concepts = append(in.concepts, c)
+	return c
+}
+
+func (in *interpreter) addWord(i int) {
+	w := in.words[i]
+	if same := slices.IndexFunc(in.words[:i], func(o word) bool { return o.text == w.text }); same >= 0 && in.ofWord[same] != nil {
+		in.ofWord[i] = in.ofWord[same]
+		return
+	}
+	c := in.addConcept(in.emphasis(i))
+	c.position, in.ofWord[i] = in.pairs, c
+	in.pairs++
+	if isUnspaced(w.text) {
+		in.addCharacters(c, w.text)
+		return
+	}
+	in.addForms(c, w.text, 1)
+	in.repair(i, c)
+	in.addSynonyms(c, w.text)
+}
+
+func isUnspaced(term string) bool {
+	first, _ := utf8.DecodeRuneInString(term)
+	return analysis.Unspaced(first)
+}
+
+func (in *interpreter) emphasis(i int) float32 {
+	w := in.words[i]
+	if isUnspaced(w.text) {
+		return pairEmphasis([]rune(w.text))
+	}
+	for _, id := range in.identifiers {
+		if id.form != w.within || id.first > i || i > id.last || id.form == analysis.Flagged || !in.lex.knows(in.joined(id)) {
+			continue
+		}
+		if id.form == analysis.Camel {
+			return tuned.camelPart
+		}
+		return tuned.identifierPart
+	}
+	return 1
+}
+
+// pairEmphasis discounts the pairs of Japanese text that are grammar or lie between two words, and
+// those of loan words, which take many characters each.
+func pairEmphasis(pair []rune) float32 {
+	first, last := pair[0], pair[len(pair)-1]
+	switch {
+	case analysis.IsHiragana(first) && analysis.IsHiragana(last):
+		return tuned.hiraganaPair
+	case analysis.IsKatakana(first) && analysis.IsKatakana(last):
+		return tuned.katakanaPair
+	case len(pair) == 1:
+		return tuned.loneHan
+	case analysis.IsHan(first) && analysis.IsHiragana(last):
+		return tuned.mixedPair
+	case analysis.IsHiragana(first) || analysis.IsHiragana(last) || analysis.IsKatakana(first) != analysis.IsKatakana(last):
+		return tuned.hiraganaPair
+	}
+	return 1
+}
+
+func (in *interpreter) addCharacters(c *concept, text string) {
+	if in.lex.knows(text) {
+		c.add(text, 1, 1)
+	}
+	if len(in.words) == 1 && utf8.RuneCountInString(text) == 1 {
+		for _, pair := range in.lex.withPrefix(text, func([]byte) bool { return true }) {
+			c.add(pair.term, tuned.fragment, 1)
+		}
+	}
+	if len(c.variants) == 0 {
+		in.missing += c.emphasis / 2 // most pairs that span two words are in no page
+	}
+}
+
+// addForms adds a word and its inflections, as far as the indexes hold them.
+func (in *interpreter) addForms(c *concept, text string, fit float32) {
+	addKnown := func(form string, formFit float32) {
+		if in.lex.knows(form) {
+			c.add(form, fit*formFit, 1)
+		}
+	}
+	addKnown(text, 1)
+	if len(text) > 1 {
+		addKnown(text+"s", tuned.plural)
+	}
+	if singular, ok := strings.CutSuffix(text, "s"); ok && len(singular) > 1 && (len(singular) > 2 || in.lex.pages(singular) > in.lex.pages(text)) {
+		addKnown(singular, tuned.plural)
+	}
+	stem := analysis.Stem(text)
+	if analysis.Stem(stem) == stem {
+		addKnown(stem, tuned.inflected)
+	}
+	for _, form := range in.lex.withStem(stem) {
+		c.add(form.term, fit*tuned.inflected, 1)
+	}
+	if !in.swedish || len(text) < 3 {
+		return
+	}
+	for _, stem := range analysis.SwedishStems(text) {
+		addKnown(stem, tuned.plural)
+		for _, form := range in.lex.withPrefix(stem, func(ending []byte) bool { return analysis.IsSwedishEnding(string(ending)) }) {
+			c.add(form.term, fit*tuned.plural, 1)
+		}
+	}
+}
+
+// joined spells an identifier from its words as they now stand, corrections included.
+func (in *interpreter) joined(id identifier) string {
+	var term strings.Builder
+	if id.form == analysis.Flagged {
+		term.WriteByte('-')
+	}
+	for _, w := range in.words[id.first : id.last+1] {
+		term.WriteString(w.text)
+	}
+	return term.String()
+}
+
+func (in *interpreter) addIdentifier(id identifier) {
+	emphasis := [...]float32{analysis.Camel: tuned.camel, analysis.Snake: tuned.snake, analysis.Dotted: tuned.dotted, analysis.Flagged: tuned.flag}
+	term := in.joined(id)
+	if in.lex.knows(term) {
+		in.addConcept(emphasis[id.form]).add(term, 1, 0)
+		for _, c := range in.ofWord[id.first : id.last+1] {
+			if c != nil && id.form == analysis.Camel {
+				c.add(term, tuned.runTogether, id.last-id.first+1)
+			}
+		}
+	} else if id.form <= analysis.Snake {
+		in.repairIdentifier(term, emphasis[id.form])
+	}
+}
+
+// addNeighbours lets two words find the one word that docs make of them, and titles that have them
+// side by side.
+func (in *interpreter) addNeighbours() {
+	for i := 1; i < len(in.words); i++ {
+		left, right := in.ofWord[i-1], in.ofWord[i]
+		term := in.words[i-1].text + in.words[i].text
+		if left == nil || right == nil || isUnspaced(in.words[i].text) || !in.lex.knows(term) {
+			continue
+		}
+		left.add(term, tuned.runTogether, 2)
+		right.add(term, tuned.runTogether, 2)
+		if !slices.ContainsFunc(in.concepts, func(c *concept) bool { return len(c.variants) > 0 && c.variants[0] == variant{term, 1, 0} }) {
+			c := in.addConcept(tuned.neighbours)
+			c.add(term, 1, 0)
+			c.optional = true
+		}
+	}
+}
+
+// weigh shares the query out among the concepts that the indexes hold, the rare ones getting most.
+func (in *interpreter) weigh() {
+	in.concepts = slices.DeleteFunc(in.concepts, func(c *concept) bool { return len(c.variants) == 0 })
+	in.concepts = first(mostConcepts, in.concepts)
+	in.pairs = max(1, in.pairs-1)
+	total := in.missing * tuned.unknown * in.rarity(1, 1)
+	for _, c := range in.concepts {
+		var pages, passages float32
+		for _, v := range c.variants {
+			var vPages, vPassages int
+			for _, s := range in.lex {
+				list := s.Mentions(v.term)
+				if list.Count == 0 {
+					list = s.Names(v.term)
+				}
+				vPages, vPassages = vPages+list.Pages, vPassages+list.Count
+			}
+			pages, passages = max(pages, v.fit*v.fit*float32(vPages)), max(passages, v.fit*v.fit*float32(vPassages))
+		}
+		if c.weight = c.emphasis * in.rarity(pages, passages); !c.optional {
+			total += c.weight
+		}
+	}
+	for _, c := range in.concepts {
+		c.weight /= total
+		shown := Concept{Weight: c.weight}
+		for _, v := range c.variants {
+			shown.Terms = append(shown.Terms, v.term)
+		}
+		in.result.Concepts = append(in.result.Concepts, shown)
+	}
+}
+
+// rarity blends the rarity among pages with that among passages, which is finer on a small site.
+func (in *interpreter) rarity(pages, passages float32) float32 {
+	blend := (rarity(int(pages+0.5), in.size.pages) + rarity(int(passages+0.5), in.size.passages)) / 2
+	return float32(math.Pow(blend, float64(tuned.rarityPower)))
+}
+
+func (in *interpreter) addSynonyms(*concept, string) {}

@@ -1,0 +1,106 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"docgen/internal/index"
+)
+
+// lexicon is the vocabulary of all the indexes in a search.
+type lexicon []*index.Searcher
+
+// pages counts the pages that hold a term.
+func (l lexicon) pages(term string) int {
+	n := 0
+	for _, s := range l {
+		n += s.Mentions(term).Pages
+	}
+	return n
+}
+
+// knows reports whether a term is in any page or any name.
+func (l lexicon) knows(term string) bool {
+	return slices.ContainsFunc(l, func(s *index.Searcher) bool {
+		return s.Mentions(term).Count > 0 || s.Names(term).Count > 0
+	})
+}
+
+// size is how much the indexes hold.
+type size struct{ pages, passages, words int }
+
+func (l lexicon) size() (total size) {
+	for _, s := range l {
+		total = size{total.pages + s.Pages(), total.passages + s.Passages(), total.words + s.Words()}
+	}
+	return total
+}
+
+// rarity is BM25's inverse document frequency.
+func rarity(holding, all int) float64 {
+	holding = min(holding, all)
+	return math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5))
+}
+
+// usage is a term with the number of pages that hold it.
+type usage struct {
+	term  string
+	pages int
+}
+
+func mostUsedFirst(a, b usage) int {
+	return cmp.Or(cmp.Compare(b.pages, a.pages), cmp.Compare(a.term, b.term))
+}
+
+// gather returns the terms that search finds in any index, the most used first.
+func (l lexicon) gather(search func(s *index.Searcher, found func(term []byte, list index.List))) []usage {
+	var all []usage
+	for _, s := range l {
+		search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
+	}
+	if len(l) > 1 {
+		pages := map[string]int{}
+		for _, u := range all {
+			pages[u.term] += u.pages
+		}
+		all = all[:0]
+		for term, n := range pages {
+			all = append(all, usage{term, n})
+		}
+	}
+	slices.SortFunc(all, mostUsedFirst)
+	return all
+}
+
+func (l lexicon) withStem(stem string) []usage {
+	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) { s.WithStem(stem, found) })
+}
+
+// A prefix that starts more terms than this is too short to say which of them was meant.
+const mostCompletions = 400
+
+// withPrefix returns the terms that are prefix and a wanted ending.
+func (l lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) []usage {
+	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
+		seen := 0
+		s.WithPrefix(prefix, func(term []byte, list index.List) bool {
+			if len(term) > len(prefix) && wanted(term[len(prefix):]) {
+				found(term, list)
+			}
+			seen++
+			return seen < mostCompletions
+		})
+	})
+}
+
+// sharing returns the wanted words among those that lack at most missing of the trigrams of text.
+func (l lexicon) sharing(text string, missing int, wanted func(word []byte, list index.List) bool) []usage {
+	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
+		s.Sharing(text, missing, func(word []byte, list index.List) {
+			if wanted(word, list) {
+				found(word, list)
+			}
+		})
+	})
+}

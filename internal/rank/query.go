@@ -1,0 +1,146 @@
+package rank
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"docgen/internal/analysis"
+)
+
+// Words past this many are left out: no passage holds more, and each costs a pass over postings.
+const mostWords = 96
+
+// word is a word of the query, or one pair of characters of a script without spaces.
+type word struct {
+	text, typed string
+	within      analysis.Form // the smallest joined form that it is part of, or Word
+}
+
+// identifier is a joined form of the words from first to last.
+type identifier struct {
+	form        analysis.Form
+	first, last int
+}
+
+// parsed is a query before any index has been asked about it.
+type parsed struct {
+	words       []word
+	identifiers []identifier
+	phrases     []phrase
+	literals    [][]byte // tokens with punctuation, in lower case: finding one as it is counts extra
+}
+
+func parse(query string) parsed {
+	text := analysis.Normalize([]byte(query))
+	p := parsed{phrases: phrasesOf(string(text)), literals: literalsOf(text)}
+	var splitter analysis.Splitter
+	for runs := analysis.NewRuns(text); runs.Next() && len(p.words) < mostWords; {
+		base := len(p.words)
+		for _, term := range splitter.Split(runs.Bytes()) {
+			first, last := base+term.First, base+term.Last
+			switch {
+			case last >= mostWords:
+			case term.Form == analysis.Word:
+				p.words = append(p.words, word{text: string(term.Text), typed: typedAs(runs.Bytes(), term.Text)})
+			default:
+				p.identifiers = append(p.identifiers, identifier{term.Form, first, last})
+				for i := first; i <= last; i++ {
+					if p.words[i].within == analysis.Word {
+						p.words[i].within = term.Form
+					}
+				}
+			}
+		}
+	}
+	return p
+}
+
+// typedAs gives a word its own spelling back, where it is all of its run.
+func typedAs(run, term []byte) string {
+	if utf8.RuneCount(run) == utf8.RuneCount(term) {
+		return string(run)
+	}
+	return string(term)
+}
+
+func literalsOf(text []byte) [][]byte {
+	var literals [][]byte
+	for token := range bytes.FieldsFuncSeq(text, func(c rune) bool { return unicode.IsSpace(c) || analysis.Unspaced(c) }) {
+		token = bytes.TrimRight(bytes.Trim(token, "\"'`“”「」、。,;"), ".?!:")
+		hasSign := bytes.ContainsFunc(token, func(c rune) bool { return c != '\'' && (unicode.IsPunct(c) || unicode.IsSymbol(c)) })
+		if hasSign && len(token) > 1 && len(literals) < mostWords {
+			literals = append(literals, bytes.ToLower(token))
+		}
+	}
+	return literals
+}
+
+// phrase is quoted text, which a passage must hold as it is written.
+type phrase struct {
+	text  []byte   // as [plainWords] gives it
+	terms []string // every passage that holds the text has these
+}
+
+func phrasesOf(query string) []phrase {
+	var phrases []phrase
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
+	for i := 1; i+1 < len(parts); i += 2 {
+		if terms := requiredTerms([]byte(parts[i])); len(terms) > 0 {
+			phrases = append(phrases, phrase{plainWords([]byte(parts[i])), terms})
+		}
+	}
+	return phrases
+}
+
+// requiredTerms returns the terms that text has in any letter case and any surroundings.
+func requiredTerms(text []byte) []string {
+	var terms []string
+	var splitter analysis.Splitter
+	for runs := analysis.NewRuns(bytes.ToLower(text)); runs.Next(); {
+		if char, size := utf8.DecodeRune(runs.Bytes()); analysis.Unspaced(char) && size == len(runs.Bytes()) {
+			continue // a character is a term only where it stands alone
+		}
+		for _, term := range splitter.Split(runs.Bytes()) {
+			if term.Form == analysis.Word && !slices.Contains(terms, string(term.Text)) {
+				terms = append(terms, string(term.Text))
+			}
+		}
+	}
+	return terms
+}
+
+// plainWords is text as a reader would quote it: folded, without emphasis, code marks or link
+// destinations, and with single spaces.
+func plainWords(text []byte) []byte {
+	text = analysis.Fold(withoutLinks(text))
+	text = slices.DeleteFunc(text, func(c byte) bool { return c == '`' || c == '*' || c == '\\' })
+	return bytes.Join(bytes.Fields(text), []byte(" "))
+}
+
+// withoutLinks replaces each inline link and image outside code spans by its text.
+func withoutLinks(text []byte) []byte {
+	if !bytes.Contains(text, []byte("](")) {
+		return text
+	}
+	plain := make([]byte, 0, len(text))
+	open, inCode := -1, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '`' || c == '\n':
+			inCode = c == '`' && !inCode
+		case c == '[' && !inCode:
+			open = len(plain)
+		case c == ']' && !inCode && open >= 0:
+			if end := analysis.LinkEnd(text, i); end > 0 {
+				plain = append(bytes.TrimSuffix(plain[:open], []byte("!")), plain[open+1:]...)
+				i, open = end-1, -1
+				continue
+			}
+		}
+		plain = append(plain, text[i])
+	}
+	return plain
+}

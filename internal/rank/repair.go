@@ -1,0 +1,243 @@
+package rank
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"docgen/internal/analysis"
+	"docgen/internal/index"
+	"docgen/internal/suggest"
+)
+
+const (
+	shortestRepaired = 4
+	// A word in no more pages than this may be a slip of the docs' own, or part of a longer word.
+	rarePages = 3
+	// Such a word is doubted when one a single edit away is this many times commoner.
+	doubtRatio = 25
+	// Each repair costs a pass over trigram lists; a query with more unknown words is not mistyped.
+	mostRepairs = 12
+)
+
+// repair finds what was meant by a word that the indexes hold seldom or never.
+func (in *interpreter) repair(i int, c *concept) {
+	w := &in.words[i]
+	known := len(c.variants) > 0
+	if !known || in.lex.pages(c.variants[0].term) <= rarePages {
+		in.repairs++
+	}
+	switch {
+	case in.repairs > mostRepairs || !isSpelled(w.text):
+	case known:
+		in.extend(w, c)
+	default:
+		in.replace(w, c)
+	}
+	if len(c.variants) == 0 && c.emphasis > 0 {
+		in.missing += c.emphasis
+		in.result.Unknown = append(in.result.Unknown, w.typed)
+	}
+}
+
+func isSpelled(text string) bool {
+	letters := 0
+	for _, char := range text {
+		if unicode.IsLetter(char) {
+			letters++
+		}
+	}
+	return letters >= shortestRepaired && utf8.RuneCountInString(text)-letters <= 2
+}
+
+// extend adds the longer words that a known word may be short for, and the common word that a rare
+// one may be a slip for.
+func (in *interpreter) extend(w *word, c *concept) {
+	pages := 0
+	for _, v := range c.variants {
+		pages = max(pages, in.lex.pages(v.term))
+	}
+	if in.swedish {
+		in.addCompounds(c, w.text)
+	}
+	if pages > rarePages && pages*2000 > in.size.pages {
+		return
+	}
+	for _, longer := range first(3, in.lex.withPrefix(w.text, func(ending []byte) bool { return len(ending) <= 8 })) {
+		c.add(longer.term, tuned.completed, 1)
+	}
+	if near := in.lex.near(w.text, 1); len(near) > 0 && near[0].pages >= doubtRatio*max(1, pages) && len(in.words) <= longestName+2 {
+		intended := in.addConcept(c.emphasis * tuned.intended)
+		in.addForms(intended, near[0].term, 1)
+		c.emphasis *= tuned.doubted
+		intended.position, c.position = c.position, -1
+		in.ofWord[slices.Index(in.ofWord, c)] = intended
+		in.correct(w, near[0].term)
+	}
+}
+
+// replace tries the readings of an unknown word from the likeliest on: one slip or an unfinished
+// word, words run together, a piece of a word, two slips.
+func (in *interpreter) replace(w *word, c *concept) {
+	if len(in.words) > longestName+2 && !in.swedish {
+		c.emphasis *= tuned.correctedInSentence // a sentence has many real words that docs lack
+	} else {
+		c.emphasis *= tuned.corrected
+	}
+	near, longer := in.lex.near(w.text, 1), in.lex.withPrefix(w.text, func([]byte) bool { return true })
+	if len(near) > 0 && (len(longer) == 0 || near[0].pages > 4*longer[0].pages) {
+		in.useNear(w, c, near)
+		return
+	}
+	if len(longer) > 0 {
+		for _, u := range first(5, longer) {
+			in.addForms(c, u.term, 1)
+		}
+		in.correct(w, longer[0].term)
+		return
+	}
+	if in.split(w, c) {
+		return
+	}
+	if containing := in.lex.containing(w.text); len(containing) > 0 {
+		for _, u := range containing {
+			c.add(u.term, 1, 1)
+		}
+		in.correct(w, containing[0].term)
+	} else if near := in.lex.near(w.text, 2); len(near) > 0 {
+		in.useNear(w, c, near)
+	}
+}
+
+// useNear takes the commonest of the near words, unless another fits the words beside it.
+func (in *interpreter) useNear(w *word, c *concept, near []usage) {
+	i := slices.Index(in.ofWord, c)
+	best := max(0, slices.IndexFunc(near, func(u usage) bool {
+		return i > 0 && in.lex.knows(in.words[i-1].text+u.term) || i+1 < len(in.words) && in.lex.knows(u.term+in.words[i+1].text)
+	}))
+	in.addForms(c, near[best].term, 1)
+	for _, other := range first(3, near) {
+		if other.pages*4 >= near[best].pages {
+			c.add(other.term, tuned.fragment, 1)
+		}
+	}
+	in.correct(w, near[best].term)
+}
+
+func (in *interpreter) correct(w *word, term string) {
+	in.result.Corrections = append(in.result.Corrections, Correction{w.typed, term})
+	w.text = term
+}
+
+// split reads an unknown word as known words run together.
+func (in *interpreter) split(w *word, c *concept) bool {
+	parts := in.segment(w.text)
+	if len(parts) < 2 {
+		return false
+	}
+	in.addForms(c, parts[0], 1)
+	for _, part := range parts[1:] {
+		next := in.addConcept(c.emphasis)
+		next.position = in.pairs
+		in.pairs++
+		in.addForms(next, part, 1)
+	}
+	in.result.Corrections = append(in.result.Corrections, Correction{w.typed, strings.Join(parts, " ")})
+	return true
+}
+
+// segment returns the likeliest way to write text as a few known words, or nil.
+func (in *interpreter) segment(text string) []string {
+	type reading struct {
+		parts []string
+		cost  float64
+	}
+	best := make([]reading, len(text)+1) // for each start of text
+	for end := 2; end <= len(text); end++ {
+		for start := range end - 1 {
+			if start > 0 && best[start].parts == nil {
+				continue
+			}
+			part := text[start:end]
+			pages := in.lex.pages(part)
+			if joint, ok := strings.CutSuffix(part, "s"); pages == 0 && in.swedish && ok {
+				part, pages = joint, in.lex.pages(joint)
+			}
+			if pages == 0 || len(part) < 4 && !in.swedish && pages*100 < in.size.pages || len(part) < 3 && analysis.IsEnglishGrammar(part) {
+				continue
+			}
+			cost := best[start].cost + rarity(pages, in.size.pages) + 4
+			if best[end].parts == nil || cost < best[end].cost {
+				best[end] = reading{append(slices.Clone(best[start].parts), part), cost}
+			}
+		}
+	}
+	if parts := best[len(text)].parts; len(parts)*7 <= len(text)*2 { // scraps would spell anything
+		return parts
+	}
+	return nil
+}
+
+// addCompounds adds the longer words that a Swedish word begins or ends.
+func (in *interpreter) addCompounds(c *concept, text string) {
+	for _, u := range first(4, in.lex.containing(text)) {
+		c.add(u.term, tuned.completed, 1)
+	}
+}
+
+// repairIdentifier looks for the identifier whose start was typed, or that is one slip away.
+func (in *interpreter) repairIdentifier(term string, emphasis float32) {
+	if in.repairs++; in.repairs > mostRepairs || !isSpelled(term) {
+		return
+	}
+	found := in.lex.withPrefix(term, func(ending []byte) bool { return len(ending) <= len(term) })
+	if len(found) == 0 && len(term) >= 8 {
+		found = in.lex.near(term, 1)
+	}
+	c := in.addConcept(emphasis * tuned.fragment)
+	for _, u := range first(3, found) {
+		c.add(u.term, 1, 0)
+	}
+}
+
+// near returns the words that are edits slips from text, where it is long enough to tell.
+func (l lexicon) near(text string, edits int) []usage {
+	length := utf8.RuneCountInString(text)
+	if length < 4*edits {
+		return nil
+	}
+	isNear := func(word []byte, _ index.List) bool {
+		gap := utf8.RuneCount(word) - length
+		return -edits <= gap && gap <= edits && (length > 4 && edits == 1 || word[0] == text[0]) && suggest.Distance(text, string(word)) == edits
+	}
+	// A wrong letter spoils the trigrams that overlap its bytes, and a swap those of two letters.
+	width := (len(text) + length - 1) / length
+	spoiled := edits * (width + 2)
+	if edits > 1 {
+		return l.sharing(index.WordEdge+text+index.WordEdge, spoiled+width, isNear)
+	}
+	near := l.sharing(index.WordEdge+text+index.WordEdge, spoiled, isNear)
+	letters := []rune(text)
+	for i := 1; i < len(letters); i++ {
+		letters[i-1], letters[i] = letters[i], letters[i-1]
+		swapped := usage{string(letters), l.pages(string(letters))}
+		if swapped.pages > 0 && swapped.term != text && !slices.Contains(near, swapped) {
+			near = append(near, swapped)
+		}
+		letters[i-1], letters[i] = letters[i], letters[i-1]
+	}
+	slices.SortFunc(near, mostUsedFirst)
+	return near
+}
+
+// containing returns the words that text is a good part of.
+func (l lexicon) containing(text string) []usage {
+	piece := []byte(text)
+	return l.sharing(text, 0, func(word []byte, _ index.List) bool {
+		return len(word) > len(text) && len(word) <= 4*len(text) && bytes.Contains(word, piece)
+	})
+}
+
+func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }

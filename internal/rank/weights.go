@@ -1,0 +1,60 @@
+package rank
+
+// weights are the numbers behind the ranking. They were fitted together, by coordinate ascent on
+// model-labelled queries over ten sites, so change one only beside a measurement.
+type weights struct {
+	// The weight of a concept beside that of an ordinary word.
+	grammar, camelPart, identifierPart                float32
+	camel, snake, dotted, flag, neighbours            float32
+	corrected, correctedInSentence, doubted, intended float32
+	katakanaPair, mixedPair, hiraganaPair, loneHan    float32
+	unknown, rarityPower                              float32
+
+	// How well a term stands for a word.
+	plural, inflected, completed, runTogether, fragment, synonym float32
+
+	// How much a mention counts by its place, beside one in prose.
+	inCode, inLabel, inContext, defined float32
+
+	// BM25's k1 and b.
+	passageSaturation, passageLength, pageSaturation, pageLength float32
+
+	// The parts of a score.
+	page, pageCover, passage, namedFloor, namedInPassage float32
+	title, file, folder, description, linkText, initials float32
+	nameShare, exactName                     float32
+	unitCover, passageCover, adjacent, literal, label    float32
+	inbound, size, variant                               float32
+
+	// Choosing the unit to show.
+	namedInUnit, adjacentInUnit, literalInUnit, labelInUnit, partLabel, codeUnit float32
+
+	// Choosing hits.
+	sameText, sameName, samePage float32
+	leastCover, leastOfBest      float32
+}
+
+var tuned = weights{
+	grammar: 0.03, camelPart: 0.3, identifierPart: 0.7,
+	camel: 1, snake: 1, dotted: 0.8, flag: 1, neighbours: 0.3,
+	corrected: 0.9, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
+	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
+	unknown: 0.7, rarityPower: 1,
+
+	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.4,
+
+	inCode: 0.6, inLabel: 2, inContext: 0.6, defined: 4,
+
+	passageSaturation: 1, passageLength: 0.4, pageSaturation: 1.6, pageLength: 0.5,
+
+	page: 0.7, pageCover: 0.2, passage: 1, namedFloor: 0.5, namedInPassage: 0.3,
+	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1, initials: 0.15,
+	nameShare: 0.15, exactName: 0.5,
+	unitCover: 0.15, passageCover: 0.1, adjacent: 0.15, literal: 0.15, label: 0.1,
+	inbound: 0.01, size: 0.01, variant: 0.25,
+
+	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
+
+	sameText: 0.1, sameName: 0.04, samePage: 0.08,
+	leastCover: 0.2, leastOfBest: 0.35,
+}
