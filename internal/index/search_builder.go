@@ -113,7 +113,9 @@ func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
 			}
 			links = links[n:]
 		}
-		slices.SortFunc(postings, func(x, y namePosting) int { return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value)) })
+		slices.SortFunc(postings, func(x, y namePosting) int {
+			return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
+		})
 		for _, p := range postings {
 			if slot := number*uint32(fieldSlots) + uint32(p.field); slot >= lists[p.term].next {
 				lists[p.term].add(slot, p.value, number)

@@ -193,16 +193,30 @@ func entryLabel(text []byte, n int) int {
 	return n
 }
 
-// Closer returns the line that ends the fence left open by text, or "" if none is open.
-func Closer(text []byte) string {
+// openFence returns the line that opened the fence that text ends in.
+func openFence(text []byte) (opening Lines, found bool) {
 	lines := NewLines(text, "")
-	var opening []byte
 	for lines.Next() {
 		if lines.Kind == FenceOpen {
-			opening = text[lines.Start:lines.Body]
+			opening = lines
 		}
 	}
-	if lines.fence.mark == 0 {
+	return opening, lines.fence.mark != 0
+}
+
+// OpenerAfter returns the line that reopens the fence left open by text, or "" if none is open.
+func OpenerAfter(text []byte) string {
+	opening, found := openFence(text)
+	if !found {
+		return ""
+	}
+	return string(shortOpener(text, &opening))
+}
+
+// Closer returns the line that ends the fence left open by text, or "" if none is open.
+func Closer(text []byte) string {
+	opening, found := openFence(text)
+	if !found {
 		return ""
 	}
 	indent := bytes.Map(func(c rune) rune {
@@ -210,6 +224,6 @@ func Closer(text []byte) string {
 			return c
 		}
 		return ' '
-	}, opening)
-	return string(indent) + string(bytes.Repeat([]byte{lines.fence.mark}, lines.fence.length)) + "\n"
+	}, text[opening.Start:opening.Body])
+	return string(indent) + string(bytes.Repeat([]byte{opening.fence.mark}, opening.fence.length)) + "\n"
 }

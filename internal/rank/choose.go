@@ -119,7 +119,7 @@ func (c *chooser) readPage(from candidate) {
 			p = scoredPassage{}
 		}
 		if r := c.matcher.read(store, page, p.number, title); r != nil {
-			hit := Hit{Index: from.index, Page: page, Passage: p.number, Named: from.named, Score: from.score}
+			hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
 			hit.Score.Passage -= tuned.passage * p.behind
 			hit.Score.Close = r.close
 			options = append(options, option{hit, r})

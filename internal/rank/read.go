@@ -14,7 +14,9 @@ type conceptSet [mostConcepts / 64]uint64
 
 func (s *conceptSet) add(concept int) { s[concept/64] |= 1 << (concept % 64) }
 
-func (s conceptSet) with(other conceptSet) conceptSet { return conceptSet{s[0] | other[0], s[1] | other[1]} }
+func (s conceptSet) with(other conceptSet) conceptSet {
+	return conceptSet{s[0] | other[0], s[1] | other[1]}
+}
 
 func (s conceptSet) without(other conceptSet) conceptSet {
 	return conceptSet{s[0] &^ other[0], s[1] &^ other[1]}

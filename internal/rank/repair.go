@@ -7,9 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
+
 	"docgen/internal/analysis"
 	"docgen/internal/index"
-	"docgen/internal/suggest"
 )
 
 const (
@@ -210,7 +211,8 @@ func (l lexicon) near(text string, edits int) []usage {
 	}
 	isNear := func(word []byte, _ index.List) bool {
 		gap := utf8.RuneCount(word) - length
-		return -edits <= gap && gap <= edits && (length > 4 && edits == 1 || word[0] == text[0]) && suggest.Distance(text, string(word)) == edits
+		return -edits <= gap && gap <= edits && (length > 4 && edits == 1 || word[0] == text[0]) &&
+			levenshtein.ComputeDistance(text, string(word)) == edits
 	}
 	// A wrong letter spoils the trigrams that overlap its bytes, and a swap those of two letters.
 	width := (len(text) + length - 1) / length

@@ -89,7 +89,7 @@ type scales struct {
 	times         [256]float32 // by mention
 	passage, page [256]float32 // k1 times the length's norm, by length
 	size          [256]float32 // by length
-	inbound [256]float32 // by number of links
+	inbound       [256]float32 // by number of links
 }
 
 var lengths = sync.OnceValue(func() (words [256]float32) {
@@ -244,4 +244,6 @@ func (b *board) pageScore(page int, s *scales) Score {
 	return score
 }
 
-func (t *pageTally) nameShare() float32 { return min(1, max(t.shares[index.Title], t.shares[index.File])) }
+func (t *pageTally) nameShare() float32 {
+	return min(1, max(t.shares[index.Title], t.shares[index.File]))
+}

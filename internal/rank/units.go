@@ -14,8 +14,8 @@ type unit struct {
 	label      int // where the name that it opens with ends, if it has one
 	entry      int // the unit that begins its item or paragraph
 
-	found    conceptSet
-	score    float32
+	found conceptSet
+	score float32
 }
 
 // Items and paragraphs longer than this are taken by the sentence.

@@ -22,7 +22,7 @@ type weights struct {
 	// The parts of a score.
 	page, pageCover, passage, namedFloor, namedInPassage float32
 	title, file, folder, description, linkText, initials float32
-	nameShare, exactName                     float32
+	nameShare, exactName                                 float32
 	unitCover, passageCover, adjacent, literal, label    float32
 	inbound, size, variant                               float32
 

@@ -1,0 +1,109 @@
+package reply
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// overview is the table of contents of several sets.
+func (l *Library) overview() string {
+	var out strings.Builder
+	for _, s := range l.sets {
+		fmt.Fprintf(&out, "[%s] %s (%d pages)", l.prefix(s), titleOf(s), s.Index.Len())
+		if summary := s.Index.Info().Summary; summary != "" && s.isLatest {
+			out.WriteString(" " + shorten(summary, longestQuote))
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+func titleOf(s Set) string {
+	return strings.TrimSpace(shorten(s.Index.Info().Name, longestQuote) + " " + s.Version)
+}
+
+// listed is a page, or a folder with the number of pages in it.
+type listed struct {
+	id, title string
+	pages     int
+}
+
+// contents lists a folder, or the whole site for "", from its nth entry on. Subfolders are opened
+// if all their pages fit in room.
+func (s *shelf) contents(folder string, nth, room int) (string, bool) {
+	if folder != "" {
+		folder += "/"
+	}
+	var pages []listed
+	for page := range s.set.Index.Len() {
+		if meta := s.store.Meta(page); len(meta.ID) > len(folder) && strings.EqualFold(meta.ID[:len(folder)], folder) {
+			pages = append(pages, listed{id: meta.ID, title: meta.Title})
+		}
+	}
+	head := fmt.Sprintf("%d pages in %s\n", len(pages), s.prefix+folder)
+	if folder == "" {
+		head = fmt.Sprintf("# %s (%d pages)\n", titleOf(s.set), len(pages))
+		if summary := s.set.Index.Info().Summary; summary != "" {
+			head += shorten(summary, room/8) + "\n"
+		}
+	}
+	if text, shown := s.list(pages, room-len(head)); shown == len(pages) && nth == 1 {
+		return head + text, len(pages) > 0
+	}
+	entries := foldFolders(pages, len(folder))
+	if nth > len(entries) {
+		return "", false
+	}
+	entries = entries[nth-1:]
+	goOn := func(shown int) string {
+		return fmt.Sprintf("\nContinue: [%s%s~%d+] (%d more)\n", s.prefix, folder, nth+shown, len(entries)-shown)
+	}
+	text, shown := s.list(entries, room-len(head)-len(goOn(0))-8)
+	if shown < len(entries) {
+		text += goOn(shown)
+	}
+	return head + text, true
+}
+
+// foldFolders replaces the pages of each subfolder by one entry. A lone subfolder is opened.
+func foldFolders(pages []listed, depth int) []listed {
+	var entries []listed
+	at := map[string]int{}
+	for _, page := range pages {
+		n := strings.IndexByte(page.id[depth:], '/')
+		if n < 0 {
+			entries = append(entries, page)
+			continue
+		}
+		folder := page.id[:depth+n+1]
+		if _, seen := at[folder]; !seen {
+			at[folder], entries = len(entries), append(entries, listed{id: folder})
+		}
+		entries[at[folder]].pages++
+	}
+	if len(entries) == 1 && entries[0].pages > 0 {
+		return foldFolders(pages, len(entries[0].id))
+	}
+	return entries
+}
+
+// list writes as many entries as fit in room, and at least one.
+func (s *shelf) list(entries []listed, room int) (text string, shown int) {
+	var out strings.Builder
+	for _, e := range entries {
+		line := "[" + s.prefix + e.id + "]"
+		if e.pages > 0 {
+			line += " (" + strconv.Itoa(e.pages) + " pages)"
+		} else if !strings.HasSuffix(e.title, path.Base(e.id)) { // else the ID says it all
+			line += " " + shorten(e.title, longestQuote)
+		}
+		if shown > 0 && out.Len()+len(line) >= room {
+			break
+		}
+		out.WriteString(line + "\n")
+		shown++
+	}
+	return out.String(), shown
+}

@@ -1,0 +1,244 @@
+package reply
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"docgen/internal/index"
+	"docgen/internal/suggest"
+)
+
+// shelf is a set that is being read, inside [index.Guard].
+type shelf struct {
+	set      Set
+	prefix   string
+	searcher *index.Searcher
+	store    *index.Reader
+}
+
+// place is a page that an ID names, and what the ID says besides.
+type place struct {
+	shelf    *shelf
+	page     *index.Record
+	anchor   string
+	by       suffix
+	asFolder bool // the ID names the folder whose page this is
+}
+
+// reference is one way to read an ID. Names of pages may hold "#" and "~" themselves.
+type reference struct {
+	name, anchor string
+	by           suffix
+}
+
+func readings(id string) []reference {
+	refs := []reference{{name: id}}
+	if before, by, found := cutSuffix(id); found {
+		refs = append(refs, reference{name: before, by: by})
+	}
+	for _, ref := range slices.Clone(refs) {
+		if at := strings.LastIndexByte(ref.name, '#'); at > 0 {
+			refs = append(refs, reference{ref.name[:at], ref.name[at+1:], ref.by})
+		}
+	}
+	return refs
+}
+
+// locate finds the page that an ID names in each set that has it.
+func locate(shelves []shelf, id string) []place {
+	var found []place
+	for i := range shelves {
+		s := &shelves[i]
+		for _, ref := range readings(id) {
+			page, asFolder := s.find(ref.name)
+			if page == nil || asFolder && ref.by.passage > 0 && ref.anchor == "" {
+				continue
+			}
+			found = append(found, placeOf(s, page, ref))
+			found[len(found)-1].asFolder = asFolder && ref.anchor == ""
+			break
+		}
+	}
+	return found
+}
+
+// placeOf moves a passage suffix out of the anchor, unless a heading really has it.
+func placeOf(s *shelf, page *index.Record, ref reference) place {
+	if _, exists := sectionNamed(page, ref.anchor); !exists && ref.by.passage == 0 {
+		ref.anchor, ref.by, _ = cutSuffix(ref.anchor)
+	}
+	return place{shelf: s, page: page, anchor: ref.anchor, by: ref.by}
+}
+
+// find looks a page up by its ID, its source, its URL or a link to it.
+func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
+	lookup := func(key index.Key, name string) bool {
+		if pages := s.searcher.Lookup(s.store, key, name, 1); len(pages) > 0 {
+			page = s.store.Record(pages[0])
+		}
+		return page != nil
+	}
+	isURL := strings.Contains(name, "://")
+	if !isURL && (lookup(index.ByID, name) || lookup(index.BySource, strings.ReplaceAll(name, `\`, "/"))) {
+		return page, false
+	}
+	address, ok := s.pathOf(name)
+	if !ok {
+		return nil, false
+	}
+	file := strings.TrimSuffix(strings.TrimSuffix(address, ".md"), ".html")
+	switch {
+	case lookup(index.ByID, file):
+	case lookup(index.ByID, path.Join(file, "index")):
+		asFolder = !isURL
+	case !strings.Contains(name, "#"):
+		lookup(index.ByURL, name)
+	}
+	return page, asFolder
+}
+
+// pathOf gives the path below the site's root that a URL or a link leads to.
+func (s *shelf) pathOf(link string) (string, bool) {
+	address, err := url.Parse(link)
+	if err != nil || address.Fragment != "" || address.Opaque != "" {
+		return "", false
+	}
+	base, err := url.Parse(s.set.Index.Info().BaseURL)
+	if err != nil || address.Host != "" && base.Host != "" && !strings.EqualFold(address.Host, base.Host) {
+		return "", false
+	}
+	within := path.Clean("/"+address.Path) + "/"
+	if strings.HasPrefix(address.Path, "/") {
+		within = strings.TrimPrefix(within, base.Path)
+	}
+	return strings.Trim(within, "/"), true
+}
+
+// bySuffix finds the pages whose ID or source ends as a name does, or the other way round, or
+// whose title it is: a link out of its page, a path from above the docs, a resource's name.
+func bySuffix(shelves []shelf, id string) []place {
+	refs := readings(id)
+	ref := refs[len(refs)-1]
+	var found []place
+	for i := range shelves {
+		s := &shelves[i]
+		name, ok := s.pathOf(ref.name)
+		if !ok || !s.set.isLatest && len(shelves) > 1 {
+			continue
+		}
+		name = "/" + name
+		bare := strings.TrimSuffix(strings.TrimSuffix(name, ".md"), ".html")
+		for page := range s.set.Index.Len() {
+			meta := s.store.Meta(page)
+			if endsAlike("/"+meta.ID, bare) || endsAlike("/"+meta.Source, name) || strings.EqualFold(meta.Title, ref.name) {
+				if found = append(found, placeOf(s, s.store.Record(page), ref)); len(found) == mostListed {
+					return found
+				}
+			}
+		}
+	}
+	return found
+}
+
+// endsAlike reports whether a page's path ends in what was given, or what was given ends in a path
+// with a folder in it. A bare file name at the end of a wrong path would match by chance.
+func endsAlike(page, given string) bool {
+	return strings.HasSuffix(page, given) || strings.Count(page, "/") > 1 && strings.HasSuffix(given, page)
+}
+
+func idsOf(places []place) string {
+	ids := make([]string, len(places))
+	for i, p := range places {
+		ids[i] = "[" + p.shelf.prefix + p.page.ID + "]"
+	}
+	return strings.Join(ids, " ")
+}
+
+const mostSuggested = 5
+
+// wrongID offers the nearest right IDs: those that end alike, else those spelled alike, else hits.
+func (l *Library) wrongID(shelves []shelf, id string, alike []place) error {
+	if strings.HasPrefix(id, "#") {
+		return fmt.Errorf("%s is a section of the page that it appears in; put that page's ID before it", quote(id))
+	}
+	if len(alike) > 0 {
+		return fmt.Errorf("several pages match %s; use one of: %s", quote(id), idsOf(alike))
+	}
+	var ids []string
+	for _, s := range shelves {
+		for page := range s.set.Index.Len() {
+			ids = append(ids, s.prefix+s.store.Meta(page).ID)
+		}
+	}
+	refs := readings(id)
+	name := strings.TrimSuffix(refs[len(refs)-1].name, ".md")
+	near := suggest.Nearest(shelves[0].prefix+name, ids, mostSuggested)
+	if len(near) == 0 {
+		if results, err := l.Search(SearchRequest{Query: path.Base(name)}); err == nil {
+			for _, hit := range results.Hits {
+				near = append(near, hit.PageID)
+			}
+		}
+	}
+	if len(near) == 0 {
+		return fmt.Errorf("no page %s; use search, or get with no id for the table of contents", quote(id))
+	}
+	return fmt.Errorf("no page %s; nearest: [%s]", quote(id), strings.Join(slices.Compact(near), "] ["))
+}
+
+func sectionNamed(page *index.Record, anchor string) (int, bool) {
+	if anchor == "" {
+		return wholePage, true
+	}
+	unescaped, _ := url.PathUnescape(anchor)
+	loose := -1
+	for i, h := range page.Headings {
+		if h.Anchor == anchor || h.Anchor == unescaped {
+			return i, true
+		}
+		if loose < 0 && (strings.EqualFold(h.Anchor, anchor) || strings.EqualFold(h.Text, anchor)) {
+			loose = i
+		}
+	}
+	return loose, loose >= 0
+}
+
+// span resolves the part of the page that the ID asks for.
+func (p place) span() (span, error) {
+	id := p.shelf.prefix + p.page.ID
+	section, found := sectionNamed(p.page, p.anchor)
+	if !found {
+		anchors := make([]string, len(p.page.Headings))
+		for i, h := range p.page.Headings {
+			anchors[i] = h.Anchor
+		}
+		if near := suggest.Nearest(p.anchor, anchors, mostSuggested); len(near) > 0 {
+			anchors = near
+		}
+		anchors = anchors[:min(len(anchors), 2*mostSuggested)]
+		return span{}, fmt.Errorf("[%s] has no section %s; nearest: [%[1]s#%[3]s]", id, quote(p.anchor), strings.Join(anchors, "] ["+id+"#"))
+	}
+	whole := sectionSpan(p.page, section)
+	whole.prefix = p.shelf.prefix
+	narrowed, found := whole.narrow(p.by)
+	if !found {
+		return span{}, fmt.Errorf("[%s] has no passage %d, so the docs may have changed; get it whole", whole.id(), p.by.passage)
+	}
+	return narrowed, nil
+}
+
+// text is the reply for a place. A folder's page is followed by the folder's listing.
+func (p place) text(room int) (string, error) {
+	at, err := p.span()
+	if err != nil {
+		return "", err
+	}
+	if !p.asFolder {
+		return p.shelf.part(at, room), nil
+	}
+	listing, _ := p.shelf.contents(strings.TrimSuffix(strings.TrimSuffix(p.page.ID, "index"), "/"), 1, max(room/2, room-at.end-2*frameSize))
+	return p.shelf.part(at, room-len(listing)-1) + "\n" + listing, nil
+}

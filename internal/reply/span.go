@@ -1,0 +1,147 @@
+package reply
+
+import (
+	"net/url"
+	"sort"
+	"strconv"
+	"strings"
+
+	"docgen/internal/index"
+	"docgen/internal/rank"
+)
+
+// span is the stretch of a page that an ID names:
+//
+//	guide/setup                the page
+//	guide/setup#install        a section, with its subsections
+//	guide/setup#install~2      the second passage of it
+//	guide/setup#install~2+     the rest of it from that passage on
+//	guide/setup#install~2+300  the same, from 300 bytes into the passage
+type span struct {
+	page       *index.Record
+	prefix     string // of the set's IDs
+	section    int    // in page.Headings, or -1 for the page
+	passage    int    // within the section, from 1; 0 for all of it
+	onward     bool
+	start, end int
+}
+
+const wholePage = -1
+
+func sectionSpan(page *index.Record, section int) span {
+	s := span{page: page, section: section, end: page.Size}
+	if section == wholePage {
+		return s
+	}
+	s.start = page.Headings[section].Start
+	for _, h := range page.Headings[section+1:] {
+		if h.Level <= page.Headings[section].Level {
+			s.end = h.Start
+			break
+		}
+	}
+	return s
+}
+
+// passageAt returns the position of the passage that holds offset.
+func passageAt(page *index.Record, offset int) int {
+	return sort.Search(len(page.Passages)-1, func(i int) bool { return page.Passages[i].End > offset })
+}
+
+// passageSpan names a passage by the nearest heading, so that edits elsewhere do not change its ID.
+func passageSpan(page *index.Record, number int) span {
+	p := page.Passages[number]
+	section := page.SectionAt(p.Start)
+	if page.IsTitle(section) {
+		section = wholePage
+	}
+	s := sectionSpan(page, section)
+	if s.start != p.Start || s.end != p.End {
+		s.passage, s.start, s.end = 1+number-passageAt(page, s.start), p.Start, p.End
+	}
+	return s
+}
+
+// spanOfHit is what a hit offers: its passage, or the section or page around it where that is short.
+func spanOfHit(page *index.Record, number int, named bool) span {
+	if named || page.Size <= rank.ShortPage {
+		return sectionSpan(page, wholePage)
+	}
+	s := passageSpan(page, number)
+	if section := sectionSpan(page, s.section); section.end-section.start <= rank.ShortPage {
+		return section
+	}
+	return s
+}
+
+// rest names what is left of s from offset on.
+func (s span) rest(offset int) span {
+	whole := sectionSpan(s.page, s.section)
+	s.passage, s.onward = 1+passageAt(s.page, offset)-passageAt(s.page, whole.start), true
+	s.start, s.end = offset, whole.end
+	return s
+}
+
+func (s span) id() string {
+	id := s.prefix + s.page.ID
+	if s.section != wholePage {
+		id += "#" + s.page.Headings[s.section].Anchor
+	}
+	if s.passage > 0 {
+		id += "~" + strconv.Itoa(s.passage)
+	}
+	if s.onward {
+		id += "+"
+		if into := s.start - s.page.Passages[passageAt(s.page, s.start)].Start; into > 0 {
+			id += strconv.Itoa(into)
+		}
+	}
+	return id
+}
+
+func (s span) url() string {
+	if s.section == wholePage {
+		return s.page.URL
+	}
+	return s.page.URL + (&url.URL{Fragment: s.page.Headings[s.section].Anchor}).String()
+}
+
+// suffix is the end of an ID that picks passages.
+type suffix struct {
+	passage, into int
+	onward        bool
+}
+
+func cutSuffix(id string) (before string, s suffix, found bool) {
+	at := strings.LastIndexByte(id, '~')
+	if at < 0 {
+		return id, suffix{}, false
+	}
+	number, into, onward := strings.Cut(id[at+1:], "+")
+	n, err := strconv.ParseUint(number, 10, 30)
+	bytes, intoErr := strconv.ParseUint("0"+into, 10, 30)
+	if err != nil || intoErr != nil || n == 0 {
+		return id, suffix{}, false
+	}
+	return id[:at], suffix{int(n), int(bytes), onward}, true
+}
+
+// narrow applies a suffix to a section or page, and reports whether it has such a passage.
+func (s span) narrow(by suffix) (span, bool) {
+	if by.passage == 0 {
+		return s, true
+	}
+	number := passageAt(s.page, s.start) + by.passage - 1
+	if number >= len(s.page.Passages) {
+		return s, false
+	}
+	p := s.page.Passages[number]
+	if p.Start+by.into >= min(p.End, s.end) {
+		return s, false
+	}
+	s.passage, s.onward, s.start = by.passage, by.onward, p.Start+by.into
+	if !by.onward {
+		s.end = p.End
+	}
+	return s, true
+}
