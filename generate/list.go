@@ -55,7 +55,7 @@ func Lists(info site.Info, pages []site.Meta) []File {
 		notes = "The notes on this site are at the top of " + DumpName + "."
 	}
 	l.fill(ListName, preamble(info, notes), "", own, variants)
-	slices.Reverse(l.files) // a list is finished after those that it names
+	slices.Reverse(l.files) // a list is made after those that it names
 	return l.files
 }
 
@@ -66,12 +66,11 @@ type lister struct {
 	files    []File
 }
 
-// fill finishes the list of one variant's pages, with a last section of other links. If the pages
+// fill makes the list of one variant's pages, with a last section of other links. If the pages
 // do not fit, it names a list for each group instead, and so on until it fits.
 func (l *lister) fill(name, head, prefix string, pages []entry, other section) {
-	room := roomAfter(head)
-	if sections := append(sectionsOf(pages), other); sizeOf(sections...) <= room {
-		l.finish(name, head, sections)
+	if flat := l.render(name, head, append(sectionsOf(pages), other)); length(string(flat.Text)) <= maxList {
+		l.files = append(l.files, flat)
 		return
 	}
 	contents := section{title: "Contents"}
@@ -83,7 +82,7 @@ func (l *lister) fill(name, head, prefix string, pages []entry, other section) {
 			contents.entries = append(contents.entries, l.nest(prefix+cmp.Or(title, ungrouped), sectionsOf(group))...)
 		}
 	}
-	for sizeOf(contents, other) > room {
+	for sizeOf(contents, other) > roomAfter(head) {
 		larger := &contents
 		if sizeOf(other) > sizeOf(contents) {
 			larger = &other
@@ -94,7 +93,7 @@ func (l *lister) fill(name, head, prefix string, pages []entry, other section) {
 			break // only a base URL that takes half a list gets here
 		}
 	}
-	l.finish(name, head, []section{contents, other})
+	l.files = append(l.files, l.render(name, head, []section{contents, other}))
 }
 
 // nest puts sections into as many nested lists as they need, and returns an entry for each.
@@ -112,7 +111,7 @@ func (l *lister) nest(title string, sections []section) []entry {
 			partTitle, about = fmt.Sprintf("%s, part %d", title, i+1), describe(part)
 		}
 		name := l.newName(partTitle)
-		l.finish(name, l.nestedHead(partTitle), part)
+		l.files = append(l.files, l.render(name, l.nestedHead(partTitle), part))
 		entries[i] = l.listEntry(name, partTitle, about, held)
 	}
 	return entries
@@ -168,7 +167,7 @@ func roomAfter(head string) int {
 	return maxList - length(head) - len(seal.Blank+"\n")
 }
 
-func (l *lister) finish(name, head string, sections []section) {
+func (l *lister) render(name, head string, sections []section) File {
 	root := rootFrom(l.info, name)
 	text := make([]byte, 0, len(head)+len(seal.Blank)+1+sizeOf(sections...))
 	text = append(text, head+seal.Blank+"\n"...)
@@ -179,5 +178,5 @@ func (l *lister) finish(name, head string, sections []section) {
 		}
 	}
 	seal.New(name).Fill(text, len(head))
-	l.files = append(l.files, File{Name: name, Text: text})
+	return File{Name: name, Text: text}
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"docgen/internal/suggest"
 )
 
 // usageError is a fault in the command line, as opposed to a fault in the files that it names.
@@ -74,10 +77,10 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 func nearestFlag(cmd *cobra.Command, typed string) string {
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	for _, name := range names {
-		if strings.Contains(name, typed) || strings.HasPrefix(typed, name) {
-			return name
-		}
+	// Part of a name, as in --version for --docs-version, or more than one, as in --output.
+	related := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, typed) || strings.HasPrefix(typed, name) })
+	if related >= 0 {
+		return names[related]
 	}
-	return ""
+	return strings.Join(suggest.Nearest(typed, names, 1), "")
 }

@@ -1,0 +1,51 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+GOLANGCI_LINT ?= golangci-lint
+
+# Static, and the same bytes on any machine with the same Go.
+BUILD_FLAGS = -trimpath -buildvcs=false -ldflags '-s -w -X main.releaseVersion=$(VERSION)'
+MODULES = $(dir $(wildcard go.mod */go.mod))
+# Every build tag in the repository, so that lint and vet see all of the code.
+TAGS = interop
+
+.PHONY: build test race lint demo install dist interop bench clean
+
+build:
+	CGO_ENABLED=0 go build $(BUILD_FLAGS) -o bin/ ./cmd/docgen
+
+test:
+	go test ./...
+
+race:
+	go test -race -short ./...
+
+lint:
+	set -e; for module in $(MODULES); do \
+		(cd $$module && go vet -tags '$(TAGS)' ./... && $(GOLANGCI_LINT) run --build-tags '$(TAGS)'); \
+	done
+	GOOS=windows go vet ./...
+	GOOS=windows $(GOLANGCI_LINT) run
+
+demo: build
+	bin/docgen build docs
+	@echo
+	bin/docgen search --limit 3 what does build write
+	@echo
+	bin/docgen get 'commands#exit-codes'
+
+# Installs into PREFIX/bin if PREFIX is given, and otherwise where "go install" does.
+install:
+	$(if $(PREFIX),GOBIN='$(abspath $(DESTDIR)$(PREFIX))/bin') CGO_ENABLED=0 go install $(BUILD_FLAGS) ./cmd/docgen
+
+# Archives for six platforms, with checksums, in release/.
+dist:
+	rm -rf release
+	go run ./internal/release release '$(VERSION)' $(BUILD_FLAGS)
+
+interop:
+	interop/run
+
+bench: build
+	$(MAKE) -C bench
+
+clean:
+	rm -rf bin dist release
