@@ -61,3 +61,5 @@ issues:
 
 run:
   allow-serial-runners: true
+  build-tags:
+    - interop

@@ -4,8 +4,6 @@ GOLANGCI_LINT ?= golangci-lint
 # Static, and the same bytes on any machine with the same Go.
 BUILD_FLAGS = -trimpath -buildvcs=false -ldflags '-s -w -X main.releaseVersion=$(VERSION)'
 MODULES = $(dir $(wildcard go.mod */go.mod))
-# Every build tag in the repository, so that lint and vet see all of the code.
-TAGS = interop
 
 .PHONY: build test race lint demo install dist interop bench clean
 
@@ -20,7 +18,7 @@ race:
 
 lint:
 	set -e; for module in $(MODULES); do \
-		(cd $$module && go vet -tags '$(TAGS)' ./... && $(GOLANGCI_LINT) run --build-tags '$(TAGS)'); \
+		(cd $$module && go vet -tags interop ./... && $(GOLANGCI_LINT) run); \
 	done
 	GOOS=windows go vet ./...
 	GOOS=windows $(GOLANGCI_LINT) run
