@@ -2,7 +2,6 @@ package jsconfig
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -27,8 +26,11 @@ type interpreter struct {
 	dir     string // the working directory of the site's build
 	trees   map[string]*js.AST
 	modules map[string]*object
-	steps   int
-	depth   int
+	aliases [][2]string // nil until tsconfig.json has been looked for
+	// raw, if not nil, gives the text of a file that a page imports as such.
+	raw   func(name, path string) (string, bool)
+	steps int
+	depth int
 	// written is set in a reading that takes environment variables as unknown. It holds the object
 	// that each field was written into.
 	written map[*js.Property]*object
@@ -146,43 +148,6 @@ func (r *Reader) FromEnvironment(v Value) bool {
 		}
 	}
 	return false
-}
-
-// Scope works out the expressions of one page.
-type Scope struct{ *scope }
-
-// Scope starts the scope of a page, in which the given names are defined.
-func (r *Reader) Scope(file string, names map[string]any) Scope {
-	s := r.in.moduleScope(file, newModule()).child()
-	s.function = true
-	for name, v := range names {
-		s.names[name] = fromGo(v)
-	}
-	return Scope{s}
-}
-
-// Declare takes in the imports and declarations of a script. It reports whether that is valid.
-func (s Scope) Declare(script []byte) bool {
-	tree, err := parse("page.jsx", script)
-	if err != nil {
-		tree, err = parse("page.ts", script)
-	}
-	if err == nil {
-		s.run(tree.List)
-	}
-	return err == nil
-}
-
-// Eval works out an expression. It reports whether that is valid.
-func (s Scope) Eval(expression []byte) (Value, bool) {
-	tree, err := parse("page.jsx", fmt.Appendf(nil, "result = (%s\n)", expression))
-	if err != nil || len(tree.List) != 1 {
-		return Value{v: unknown{}}, false
-	}
-	inner := s.child()
-	inner.names["result"] = unknown{}
-	inner.run(tree.List)
-	return Value{v: inner.names["result"]}, true
 }
 
 // resolve makes a path absolute as the site's build would.

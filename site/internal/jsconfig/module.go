@@ -110,16 +110,42 @@ func defaultExport(module *object) any {
 	return module.get("exports")
 }
 
-// locate finds the project's file that an import names.
-func (in *interpreter) locate(dir, name string) (file string, ok bool) {
-	for _, alias := range [][2]string{{"@site/", ""}, {"~/", "src"}, {"@/", "src"}} {
-		if rest, found := strings.CutPrefix(name, alias[0]); found {
-			dir, name = filepath.Join(in.dir, alias[1]), "./"+rest
+// importPath gives the path that an import names, or "" for a package.
+func (in *interpreter) importPath(dir, name string) string {
+	if strings.HasPrefix(name, ".") {
+		return filepath.Join(dir, name)
+	}
+	if strings.HasPrefix(name, "/src/") { // Vite counts from the site's folder
+		return filepath.Join(in.dir, name)
+	}
+	if filepath.IsAbs(name) {
+		return name
+	}
+	if in.aliases == nil {
+		in.readAliases()
+	}
+	for _, alias := range in.aliases {
+		if rest, ok := strings.CutPrefix(name, alias[0]); ok {
+			return filepath.Join(in.dir, alias[1], rest)
 		}
 	}
-	if strings.HasPrefix(name, ".") {
-		name = filepath.Join(dir, name)
-	} else if !filepath.IsAbs(name) {
+	return ""
+}
+
+func (in *interpreter) readAliases() {
+	in.aliases = [][2]string{{"@site/", ""}}
+	options := Value{v: in.namespace(filepath.Join(in.dir, "tsconfig.json"))}.Get("compilerOptions")
+	for name, targets := range options.Get("paths").Fields() {
+		if prefix, ok := strings.CutSuffix(name, "*"); ok && prefix != "" && len(targets.Strings()) > 0 {
+			target := filepath.Join(options.Get("baseUrl").Or("."), strings.TrimSuffix(targets.Strings()[0], "*"))
+			in.aliases = append(in.aliases, [2]string{prefix, target})
+		}
+	}
+}
+
+// locate finds the project's script that an import names.
+func (in *interpreter) locate(dir, name string) (file string, ok bool) {
+	if name = in.importPath(dir, name); name == "" {
 		return "", false
 	}
 	extensions := []string{".ts", ".mts", ".js", ".mjs", ".cjs", ".cts", ".tsx", ".jsx", ".json"}
@@ -148,6 +174,9 @@ func (in *interpreter) require(dir, name string) any {
 	if in.exhausted() {
 		return unknown{}
 	}
+	if v, ok := in.asset(dir, name); ok {
+		return v
+	}
 	if file, ok := in.locate(dir, name); ok {
 		return in.modules[file].get("exports")
 	}
@@ -161,6 +190,9 @@ func (in *interpreter) require(dir, name string) any {
 func (in *interpreter) importFrom(dir, name string) any {
 	if in.exhausted() {
 		return unknown{}
+	}
+	if v, ok := in.asset(dir, name); ok {
+		return v
 	}
 	if file, ok := in.locate(dir, name); ok {
 		return in.namespace(file)

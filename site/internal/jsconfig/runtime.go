@@ -1,16 +1,12 @@
 package jsconfig
 
 import (
-	"html"
 	"math"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 )
-
-// jsxFactory is the function that JSX elements become calls of.
-const jsxFactory = "__element"
 
 func identity(args []any) any { return arg(args, 0) }
 
@@ -91,10 +87,12 @@ func (in *interpreter) library(name string) any {
 		})})
 	case "fs", "fs/promises", "fs-extra":
 		return openObject(map[string]any{"readFileSync": onText(in.readFile), "readFile": onText(in.readFile)})
+	case "@docusaurus/useBaseUrl":
+		return function(identity)
 	case "vitepress", "vite", "astro/config":
 		return openObject(map[string]any{
 			"defineConfig": function(identity), "defineConfigWithTheme": function(identity),
-			"defineAdditionalConfig": function(identity), "defineRoutes": function(identity),
+			"defineAdditionalConfig": function(identity), "defineRoutes": function(identity), "withBase": function(identity),
 			"mergeConfig": function(func(args []any) any { return in.merge(arg(args, 0), arg(args, 1)) }),
 		})
 	}
@@ -289,49 +287,3 @@ func (in *interpreter) merge(base, over any) any {
 
 // Merge joins two configs as Vite does: objects by key, arrays end to end.
 func (r *Reader) Merge(base, over Value) Value { return Value{v: r.in.merge(base.v, over.v)} }
-
-// element writes a JSX element back as markup, with what is known of its attributes and children.
-func (in *interpreter) element(args []any) any {
-	if len(args) < 2 {
-		return unknown{}
-	}
-	name, isText := args[0].(string)
-	if !isText {
-		name = "Component"
-	}
-	var b strings.Builder
-	in.writeChildren(&b, args[2:])
-	if name == "" {
-		return b.String()
-	}
-	tag := "<" + name
-	for key, field := range (Value{v: args[1]}).Fields() {
-		if s, ok := field.Text(); ok && in.spendBytes(len(tag)+len(s)) {
-			tag += " " + key + `="` + html.EscapeString(s) + `"`
-		}
-	}
-	return tag + ">" + b.String() + "</" + name + ">"
-}
-
-func (in *interpreter) writeChildren(b *strings.Builder, children []any) {
-	if !in.enter() {
-		return
-	}
-	defer in.leave()
-	for _, child := range children {
-		if s, ok := (Value{v: child}).Text(); !in.spend(1 + len(s)/bytesPerStep) {
-			return
-		} else if ok {
-			b.WriteString(s)
-		} else if list, ok := child.(*array); ok {
-			in.writeChildren(b, list.items)
-		}
-	}
-}
-
-// Rendered gives the text that a value shows when it is put into a page.
-func (s Scope) Rendered(v Value) string {
-	var b strings.Builder
-	s.writeChildren(&b, []any{v.v})
-	return b.String()
-}

@@ -1,0 +1,193 @@
+package component
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/markup"
+)
+
+// component writes a tag that is not HTML.
+func (c *converter) component(w *writer, n *node) {
+	if text := c.defined(n); text != nil {
+		if w.startsBlock() && c.endsLine(n.end) {
+			w.block(text)
+		} else {
+			c.place(w, n, text, false)
+		}
+		return
+	}
+	if content, ok := c.Components[n.name]; ok && len(n.attributes) == 0 {
+		w.block(c.text(n, content()))
+		return
+	}
+	switch strings.ToLower(n.name) {
+	case "head", "comment", "icon":
+		c.drop(w, n)
+	case "tabs", "steps", "filetree", "cardgrid":
+		w.block(c.body(n))
+	case "tabitem", "tab":
+		c.labelled(w, n, markup.Label(Escape(c.tabLabel(n))))
+	case "aside", "admonition", "callout":
+		c.labelled(w, n, markup.Callout(cmp.Or(c.attribute(n, "type"), "note"), c.shown(n, c.value(n, "title"))))
+	case "codeblock":
+		w.block(c.fence(n, cmp.Or(c.attribute(n, "code"), c.codeChildren(n))))
+	case "badge":
+		c.badge(w, n, c.attribute(n, "text"))
+	case "image", "picture", "themedimage":
+		c.image(w, n, cmp.Or(c.attribute(n, "src", "img"), c.value(n, "sources").Get("light").Or("")))
+	default:
+		c.unknown(w, n)
+	}
+}
+
+func (c *converter) labelled(w *writer, n *node, label string) {
+	w.block(c.text(n, label))
+	w.block(c.body(n))
+}
+
+// tabLabel looks in the tab, and then in the list that its Tabs may have.
+func (c *converter) tabLabel(n *node) string {
+	if label := c.attribute(n, "label", "title", "name"); label != "" {
+		return label
+	}
+	value := c.attribute(n, "value")
+	if len(c.parents) > 1 {
+		tabs := c.parents[len(c.parents)-2]
+		if tabs.labels == nil {
+			tabs.labels = map[string]string{}
+			for _, tab := range c.value(tabs, "values").Items() {
+				tabs.labels[tab.Get("value").Or("")] = tab.Get("label").Or("")
+			}
+		}
+		return cmp.Or(tabs.labels[value], value)
+	}
+	return value
+}
+
+// codeChildren leaves out the white space that lays out the source around an expression.
+func (c *converter) codeChildren(n *node) string {
+	return c.plain(slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool {
+		return child.kind == textNode && isBlank(c.source.Bytes[child.start:child.end])
+	}))
+}
+
+func (c *converter) badge(w *writer, n *node, text string) {
+	if text = cmp.Or(oneLine(c.body(n)), Escape(text)); text == "" {
+		c.drop(w, n)
+		return
+	}
+	if !w.atLineStart() && len(w.space) == 0 {
+		w.space = append(w.space, ' ')
+	}
+	c.around(w, n, "("+text+")")
+}
+
+// shown returns a value as one line of markdown. It is text, or the markup of a JSX element.
+func (c *converter) shown(n *node, v jsconfig.Value) string {
+	text := strings.TrimSpace(v.Or(""))
+	if strings.Contains(text, "</") {
+		return strings.Trim(oneLine(c.nested(c.text(n, text), HTML)), "*")
+	}
+	return Escape(text)
+}
+
+// card is what a reader sees of a component's attributes.
+type card struct {
+	title, destination string
+	details            []string
+	items              []string // lines of a list
+}
+
+// add takes in an attribute, going by its name, or else by whether its value reads as words.
+func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
+	text := v.Or("")
+	switch name = strings.ToLower(name); name {
+	case "href", "to", "link", "url", "src":
+		to.destination = cmp.Or(to.destination, text)
+	case "title", "label", "heading", "header", "name", "text", "summary", "question", "term", "alt", "caption":
+		if to.title == "" {
+			to.title = c.shown(n, v)
+		} else if text != "" {
+			to.details = append(to.details, c.shown(n, v))
+		}
+	case "description", "details", "subtitle", "tagline", "content", "message", "answer", "author", "tip":
+		if text != "" {
+			to.details = append(to.details, c.shown(n, v))
+		}
+	case "version", "since", "default", "defaultvalue":
+		if text != "" {
+			to.details = append(to.details, name+": "+Escape(text))
+		}
+	case "class", "classname", "style", "sizes", "srcset", "allow", "rel", "viewbox", "d", "code", "params", "icon":
+	default:
+		if nameLength([]byte(name), "_") == len(name) && strings.Contains(strings.TrimSpace(text), " ") {
+			to.details = append(to.details, c.shown(n, v))
+		}
+	}
+}
+
+func (c *converter) cardOf(n *node) card {
+	var result card
+	for _, a := range n.attributes {
+		v := c.valueOf(a)
+		c.add(&result, n, a.name, v)
+		for _, item := range v.Items() {
+			entry := card{title: c.shown(n, item)}
+			for name, field := range item.Fields() {
+				c.add(&entry, n, name, field)
+			}
+			if line := entry.line(); line != "" && (item.IsObject() || strings.Contains(line, " ")) {
+				result.items = append(result.items, "- "+line)
+			}
+		}
+	}
+	return result
+}
+
+func (d card) line() string {
+	head, details := Link(d.title, d.destination), strings.Join(d.details, "; ")
+	if head == "" || details == "" {
+		return head + details
+	}
+	return head + ": " + details
+}
+
+// unknown keeps a component's text, and the attributes that a reader is likely to see.
+func (c *converter) unknown(w *writer, n *node) {
+	if strings.HasSuffix(n.name, "Icon") && len(n.children) == 0 {
+		c.drop(w, n)
+		return
+	}
+	d, code := c.cardOf(n), c.attribute(n, "code")
+	alone := w.startsBlock() && (c.endsLine(n.end) || c.endsLine(n.inner.start))
+	switch {
+	case code != "" && len(n.children) == 0:
+		w.block(c.fence(n, code))
+	case d.title == "" && d.destination != "" && len(n.children) > 0 && len(d.details)+len(d.items) == 0:
+		c.link(w, n, d.destination)
+	case len(n.children) == 0 && (!alone || d.line() == "") && len(d.items) == 0:
+		c.around(w, n, d.line())
+	case len(n.children) == 0:
+		w.block(c.text(n, d.line()))
+		w.block(c.text(n, strings.Join(d.items, "\n")))
+	case alone:
+		c.labelled(w, n, d.heading())
+	case d.destination != "" && !strings.Contains(string(c.bytes(n.inner)), "\n\n"):
+		c.link(w, n, d.destination)
+	default:
+		c.writeAll(w, n.children)
+		if line := d.line(); line != "" {
+			w.inline(c.text(n, " ("+line+")"))
+		}
+	}
+}
+
+// heading returns the card as the paragraphs that stand above a body.
+func (d card) heading() string {
+	paragraphs := append([]string{markup.Label(Link(d.title, d.destination))}, d.details...)
+	paragraphs = append(paragraphs, strings.Join(d.items, "\n"))
+	return strings.Join(slices.DeleteFunc(paragraphs, func(s string) bool { return s == "" }), "\n\n")
+}
