@@ -26,6 +26,8 @@ const (
 type File struct {
 	Name string
 	Text []byte
+	// Links names the lists and page files that the file's entries lead to.
+	Links []string
 }
 
 // Lists returns llms.txt, followed by the nested lists that it leads to. Together they name every
@@ -155,7 +157,7 @@ func (l *lister) listEntry(name, title, about string, held []entry) entry {
 }
 
 func (l *lister) newEntry(name, title, description string) entry {
-	e := entry{before: "- [" + label(cmp.Or(title, name)) + "](", after: escapePath(name) + ")\n"}
+	e := entry{name: name, before: "- [" + label(cmp.Or(title, name)) + "](", after: escapePath(name) + ")\n"}
 	if description != "" {
 		e.after = strings.TrimSuffix(e.after, "\n") + ": " + escapeText(clip(description, maxDescription)) + "\n"
 	}
@@ -171,12 +173,14 @@ func (l *lister) render(name, head string, sections []section) File {
 	root := rootFrom(l.info, name)
 	text := make([]byte, 0, len(head)+len(seal.Blank)+1+sizeOf(sections...))
 	text = append(text, head+seal.Blank+"\n"...)
+	var links []string
 	for _, s := range sections {
 		text = append(text, s.heading()...)
 		for _, e := range s.entries {
 			text = append(append(append(text, e.before...), root...), e.after...)
+			links = append(links, e.name)
 		}
 	}
 	seal.New(name).Fill(text, len(head))
-	return File{Name: name, Text: text}
+	return File{Name: name, Text: text, Links: links}
 }

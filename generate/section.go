@@ -14,6 +14,7 @@ const ungrouped = "Pages"
 
 // entry is one line of a list: a page, or a further list.
 type entry struct {
+	name          string     // of the file that the line leads to
 	before, after string     // the line, on both sides of the way to the site's root
 	size          int        // of the line, in characters
 	page          *site.Meta // nil for a list
