@@ -102,7 +102,7 @@ func (x *Includer) choose(inc Include) *source.Text {
 		return x.Refuse(inc, "there is no such file", x.similarFile(inc))
 	case err != nil:
 		return x.Refuse(inc, err.Error(), "")
-	case !x.spend(inc.At, len(file.Bytes)):
+	case !x.Spend(inc.At, len(file.Bytes)):
 		return nil
 	}
 	body, barred := x.site.body(inc.Path, file)
@@ -152,8 +152,15 @@ func (x *Includer) Insert(out *source.Builder, text *source.Text, prefix string)
 		return
 	}
 	text = text.Slice(0, len(bytes.TrimSuffix(text.Bytes, []byte("\n"))))
-	if x.spend(text.Pos(0), len(prefix)*bytes.Count(text.Bytes, []byte("\n"))) {
+	if x.Spend(text.Pos(0), len(prefix)*bytes.Count(text.Bytes, []byte("\n"))) {
 		WriteIndented(out, text, prefix)
+	}
+}
+
+// InsertHere is Insert with the indentation of the line that out has come to. text may be nil.
+func (x *Includer) InsertHere(out *source.Builder, text *source.Text) {
+	if text != nil {
+		x.Insert(out, text, Prefix(out.Bytes()))
 	}
 }
 
@@ -171,7 +178,8 @@ func (x *Includer) similarFile(inc Include) string {
 	return fmt.Sprintf("did you mean %q?", strings.TrimSuffix(inc.Name, filepath.Base(inc.Path))+near[0])
 }
 
-func (x *Includer) spend(at diag.Pos, size int) bool {
+// Spend counts text that expansion adds to the page, and reports whether it is within the limit.
+func (x *Includer) Spend(at diag.Pos, size int) bool {
 	if x.bytes += size; x.bytes > maxIncludeBytes {
 		x.exhaust(at, fmt.Sprintf("%d MB", maxIncludeBytes>>20))
 	}

@@ -1,0 +1,48 @@
+package markup
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+
+	"docgen/site/internal/source"
+)
+
+// Pattern returns a regular expression that is compiled on first use, to keep start-up quick.
+func Pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// Match is one match of a regular expression in a text.
+type Match struct {
+	Start, End int
+	text       []byte
+	groups     []int
+}
+
+// Group returns the text of a numbered group, or "" if it took no part in the match.
+func (m Match) Group(n int) string {
+	if m.groups[2*n] < 0 {
+		return ""
+	}
+	return string(m.text[m.groups[2*n]:m.groups[2*n+1]])
+}
+
+// Replace calls write for each match of pattern, to write what takes its place. If write returns
+// false, the match stays. Every match holds the string hint, so that most pages need no search.
+func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, write func(*source.Builder, Match) bool) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte(hint)) {
+		return text
+	}
+	var out source.Builder
+	copied := 0
+	for _, groups := range pattern().FindAllSubmatchIndex(text.Bytes, -1) {
+		out.Copy(text, copied, groups[0])
+		copied = groups[0]
+		if write(&out, Match{groups[0], groups[1], text.Bytes, groups}) {
+			copied = groups[1]
+		}
+	}
+	out.Copy(text, copied, len(text.Bytes))
+	return out.Text()
+}
