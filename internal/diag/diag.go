@@ -3,6 +3,7 @@ package diag
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,10 +38,16 @@ type Finding struct {
 	Severity Severity
 	Text     string
 	Fix      string
+	// Hint stands in for a Fix that is costly to work out, such as "did you mean". It is asked only
+	// when the finding is shown, and may answer "".
+	Hint fmt.Stringer
 }
 
 // Message is the finding without its place.
 func (f Finding) Message() string {
+	if f.Hint != nil {
+		f.Fix = f.Hint.String()
+	}
 	if f.Fix == "" {
 		return f.Text
 	}
@@ -59,9 +66,10 @@ type List []Finding
 
 // Sorted orders the findings by place and drops repeats, which shared includes cause.
 func (l List) Sorted() List {
-	return slices.Compact(slices.SortedFunc(slices.Values(l), func(a, b Finding) int {
+	sorted := slices.SortedFunc(slices.Values(l), func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text))
-	}))
+	})
+	return slices.CompactFunc(sorted, func(a, b Finding) bool { return a.Pos == b.Pos && a.Text == b.Text })
 }
 
 // HasErrors reports whether any finding stops a build.

@@ -30,6 +30,8 @@ func Generators() []Generator {
 
 		// Hugo and Jekyll.
 
+		// A provider's docs have no config, so any config goes first.
+		{Name: "terraform", Detect: detectTerraform, Open: openTerraform},
 	}
 }
 
@@ -83,6 +85,9 @@ type Site struct {
 	Name, Summary string
 	// BaseURL is the address of the site's root, or only its path ("/manual/") if the host is unknown.
 	BaseURL string
+	// Unrendered says that no generator builds the site: people read the published markdown, and
+	// what git ignores is not part of it.
+	Unrendered bool
 	// LinksOmitBase says that the generator puts the base path before links that start with "/".
 	LinksOmitBase bool
 	Roots         []Root
@@ -92,6 +97,8 @@ type Site struct {
 	Slug func(heading string) string
 	// RepeatMark stands between a repeated anchor and its number; "" means "-".
 	RepeatMark string
+	// Retitle, if not nil, makes a page's title from the heading that would otherwise be it.
+	Retitle func(doc *Doc, heading string) string
 }
 
 // Root is a folder of pages. It need not exist. A file below two roots belongs to the deeper one.

@@ -77,6 +77,11 @@ func Within(dir, path string) bool {
 	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
 }
 
+// Below returns the slash-separated path from dir to path, which is within it.
+func Below(dir, path string) string {
+	return strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/")
+}
+
 // Allow adds a source folder that the config names. It cannot widen a git work tree, and a folder
 // that is a symbolic link does not bring its target in.
 func (p *Project) Allow(dir string) {
@@ -98,6 +103,12 @@ func (p *Project) confine(path string) (string, error) {
 	}
 	p.inputs[path] = true
 	return resolved, nil
+}
+
+func (p *Project) noteInput(path string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inputs[path] = true
 }
 
 // Inputs returns every path that was asked for by name so far, whether or not it exists.
@@ -138,6 +149,18 @@ func (p *Project) stat(path string) (fs.FileInfo, error) {
 	}
 	return os.Stat(resolved)
 }
+
+// Exists reports whether path is a file or folder in the project. It is quick when there is none.
+func (p *Project) Exists(path string) bool {
+	if _, err := os.Lstat(path); err != nil {
+		return false
+	}
+	_, err := p.stat(path)
+	return err == nil
+}
+
+// WorkTree returns the top of the project's git work tree, or "".
+func (p *Project) WorkTree() string { return p.workTree }
 
 // IsFile reports whether path is a file in the project.
 func (p *Project) IsFile(path string) bool {

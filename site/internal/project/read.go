@@ -26,11 +26,29 @@ func (p *Project) ReadFound(path string) (*source.Text, error) {
 	if err != nil {
 		return nil, p.pathError(path, err)
 	}
-	data = decode(data)
-	if bad := firstNonText(data); bad >= 0 {
-		return nil, p.Error(path, lineOf(data, bad), fmt.Sprintf("the file is not UTF-8 text (byte 0x%02X)", data[bad]), "save it with the encoding UTF-8")
+	data, err = Decode(data)
+	if bad, ok := errors.AsType[*notTextError](err); ok {
+		return nil, p.Error(path, bad.line, bad.Error(), "save it with the encoding UTF-8")
 	}
 	return source.New(path, p.Name(path), data), nil
+}
+
+type notTextError struct {
+	line  int
+	value byte
+}
+
+func (e *notTextError) Error() string {
+	return fmt.Sprintf("the file is not UTF-8 text (byte 0x%02X)", e.value)
+}
+
+// Decode returns a file's bytes as UTF-8 with LF line ends. It guesses at no encoding.
+func Decode(data []byte) ([]byte, error) {
+	data = decode(data)
+	if bad := firstNonText(data); bad >= 0 {
+		return nil, &notTextError{lineOf(data, bad), data[bad]}
+	}
+	return data, nil
 }
 
 // decode honours a byte order mark and turns every kind of line end into LF.

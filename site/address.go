@@ -1,0 +1,176 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"docgen/internal/diag"
+)
+
+// base is where the site is published.
+type base struct {
+	url   string   // absolute, with a final slash; "" if the host is unknown
+	paths []string // the base paths that links may be written with, each between slashes
+}
+
+// parseBase reads an absolute address, or a path alone, and gives it a final slash.
+func parseBase(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err == nil {
+		absolute := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+		onlyPath := u.Scheme == "" && u.Host == "" && (u.Path == "" || u.Path[0] == '/')
+		if (absolute || onlyPath) && u.User == nil && u.RawQuery == "" && u.Fragment == "" {
+			return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimSuffix(path.Clean("/"+u.Path), "/") + "/"}, nil
+		}
+	}
+	return nil, fmt.Errorf("the base URL %q is not an address such as https://example.com/docs/", text)
+}
+
+// chooseBase joins the base URL that the user gave with the config's. The user's wins, and takes
+// from the config only the half that it lacks: the host, or the path on the same host.
+func chooseBase(given, configured string) (base, error) {
+	config, err := parseBase(configured)
+	if err != nil {
+		config = &url.URL{Path: "/"} // a placeholder, which real configs often hold
+	}
+	chosen := config
+	if given != "" {
+		if chosen, err = parseBase(given); err != nil {
+			return base{}, err
+		}
+		if chosen.Host == "" {
+			chosen.Scheme, chosen.Host = config.Scheme, config.Host
+		} else if chosen.Path == "/" && (config.Host == "" || config.Host == chosen.Host) {
+			chosen.Path = config.Path
+		}
+	}
+	b := base{paths: slices.Compact([]string{config.Path, chosen.Path})}
+	if chosen.Host != "" {
+		b.url = chosen.Scheme + "://" + chosen.Host + escapePath(chosen.Path)
+	}
+	return b, nil
+}
+
+// escapePath percent-encodes all but the characters that are safe anywhere in a markdown link.
+func escapePath(p string) string {
+	unsafe := func(r rune) bool {
+		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9') && !strings.ContainsRune("/-._~@+,=", r)
+	}
+	if !strings.ContainsFunc(p, unsafe) {
+		return p
+	}
+	var out []byte
+	for _, c := range []byte(p) {
+		if unsafe(rune(c)) {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}
+
+// settleAddresses reports pages that share an address, and makes every ID a file name that is safe
+// and unique on any disk.
+func (s *Site) settleAddresses() {
+	ids := make(map[string]*entry, len(s.pages))
+	routes := map[string]*entry{}
+	for _, e := range s.pages {
+		e.ID = norm.NFC.String(e.ID)
+		other := ids[e.ID]
+		if !s.rules.Unrendered {
+			route := strings.TrimSuffix("/"+e.Route, "/index.html")
+			if route != "/"+e.Route {
+				route += "/"
+			}
+			other = cmp.Or(other, routes[route])
+			routes[route] = cmp.Or(other, e)
+		}
+		if ids[e.ID] = cmp.Or(other, e); other != nil {
+			s.report(diag.Finding{
+				Pos: s.project.Pos(e.Path, e.Front.First("url", "permalink", "slug", "id").Line), Severity: diag.Error,
+				Text: fmt.Sprintf("two pages have the address %q: this one and %s", e.ID, s.project.Name(other.Path)),
+				Fix:  "rename, move or exclude one of them",
+			})
+		}
+	}
+	taken := make(map[string]bool, len(s.pages))
+	for _, e := range s.pages {
+		safe := safeID(e.ID)
+		id := safe
+		// The ID of another page is never taken from it.
+		for n := 2; taken[foldCase(id)] || id != e.ID && ids[id] != nil; n++ {
+			id = safe + "~" + strconv.Itoa(n)
+		}
+		taken[foldCase(id)], e.ID = true, id
+		if s.rules.Unrendered {
+			e.Route = id + ".md"
+		}
+	}
+}
+
+func foldCase(s string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
+}
+
+// safeID returns id as a path that stays below the output folder, that Windows allows, and that
+// cannot be one of docgen's own files.
+func safeID(id string) string {
+	parts := strings.Split(cmp.Or(path.Clean("/" + id)[1:], "index"), "/")
+	for i, part := range parts {
+		parts[i] = safeName(part, i < len(parts)-1)
+	}
+	return strings.Join(parts, "/")
+}
+
+// safeName writes a character that cannot stand as "~" and its code: "a:b" gives "a~3Ab".
+func safeName(name string, isFolder bool) string {
+	// A folder cannot end as a file that docgen writes does, nor, on Windows, in a dot or a space.
+	lastDot := -1
+	if isFolder && hasExtension("x"+name, []string{".md", ".txt", ".idx", "."}) {
+		lastDot = strings.LastIndexByte(name, '.')
+	}
+	var out []byte
+	for i, r := range name {
+		if r < ' ' || r == 0x7F || r == utf8.RuneError || strings.ContainsRune(`<>:"|?*\`, r) ||
+			i == lastDot || i == 0 && r == '.' || isFolder && r == ' ' && i == len(name)-1 {
+			out = fmt.Appendf(out, "~%02X", name[i])
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	if device, _, _ := strings.Cut(string(out), "."); isDeviceName(device) {
+		out = slices.Insert(out, len(device), '~')
+	}
+	const longest = 200 // bytes; most disks allow 255
+	if len(out) > longest {
+		return fmt.Sprintf("%s~%08x", strings.ToValidUTF8(string(out[:longest]), ""), crc32.ChecksumIEEE(out))
+	}
+	return string(out)
+}
+
+// isDeviceName reports whether Windows reserves name, whatever extension follows it.
+func isDeviceName(name string) bool {
+	name = strings.TrimRight(name, " ")
+	if len(name) < 3 || len(name) > 7 {
+		return false
+	}
+	switch name = strings.ToLower(name); name {
+	case "con", "prn", "aux", "nul", "conin$", "conout$":
+		return true
+	}
+	if !strings.HasPrefix(name, "com") && !strings.HasPrefix(name, "lpt") {
+		return false
+	}
+	return utf8.RuneCountInString(name) == 4 && strings.Contains("0123456789¹²³", name[3:])
+}

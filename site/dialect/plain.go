@@ -1,0 +1,127 @@
+package dialect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+// Plain is the dialect of a folder without a site generator, which needs no detecting.
+func Plain() Generator {
+	return Generator{
+		Name:   "plain",
+		Detect: func(*project.Project, string) string { return "" },
+		Open:   func(env Env) (Dialect, error) { return plain{cmp.Or(env.Settings.Source, env.Dir)}, nil },
+	}
+}
+
+type plain struct{ dir string }
+
+func (p plain) Site() Site { return Site{Roots: []Root{{Dir: p.dir}}, Unrendered: true} }
+
+func (plain) Expand(_ *Doc, body *source.Text) *source.Text { return body }
+
+func (plain) Arrange(docs []*Doc) ([]*Doc, error) {
+	for _, doc := range docs {
+		doc.placeFile(doc.Stem())
+	}
+	markTranslations(docs)
+	byVariant := map[string][]*Doc{}
+	var variants []string
+	for _, doc := range docs {
+		if byVariant[doc.Variant] == nil {
+			variants = append(variants, doc.Variant)
+		}
+		byVariant[doc.Variant] = append(byVariant[doc.Variant], doc)
+	}
+	ordered := make([]*Doc, 0, len(docs))
+	for _, variant := range variants {
+		ordered = append(ordered, orderByFolder(byVariant[variant])...)
+	}
+	return ordered, nil
+}
+
+// placeFile publishes a page that people can read only as markdown.
+func (d *Doc) placeFile(stem string) {
+	d.ID = strings.TrimSuffix(stem, ".html")
+	d.Route = d.ID + ".md"
+}
+
+func plainWeight(doc *Doc) (float64, bool) {
+	if doc.Front.Kind != project.Map {
+		return 0, false
+	}
+	if weight, ok := doc.Front.First("order", "weight", "sidebar_position", "nav_order", "position").Number(); ok {
+		return weight, true
+	}
+	return doc.Front.Get("sidebar", "order").Number()
+}
+
+// orderByFolder orders and groups pages by their folders, leaving out those that all of them share.
+func orderByFolder(docs []*Doc) []*Doc {
+	nav := FolderNav(docs, plainWeight)
+	for len(nav) == 1 && nav[0].Doc == nil {
+		nav = nav[0].Items
+	}
+	return OrderByNav(docs, nav)
+}
+
+// markTranslations finds top folders that are named for a language and mirror the default pages:
+// "fr" beside "en" or beside the pages themselves, and "pages.fr" beside "pages".
+func markTranslations(docs []*Doc) {
+	folders := map[string][]*Doc{}
+	for _, doc := range docs {
+		if top, _, nested := strings.Cut(doc.Rel, "/"); nested {
+			folders[top] = append(folders[top], doc)
+		}
+	}
+	var exists map[string]bool
+	for top, pages := range folders {
+		original, language := "", top
+		if dot := strings.LastIndexByte(top, '.'); dot > 0 {
+			original, language = top[:dot], top[dot+1:]
+		} else if folders["en"] != nil {
+			original = "en"
+		}
+		if top == "en" || !isLanguageTag(language) {
+			continue
+		}
+		if exists == nil {
+			exists = make(map[string]bool, len(docs))
+			for _, doc := range docs {
+				exists[doc.Rel] = true
+			}
+		}
+		if mirrors(pages, original, exists) {
+			for _, doc := range pages {
+				doc.Variant, doc.Rel = language, doc.Rel[len(top)+1:]
+			}
+		}
+	}
+}
+
+// mirrors reports whether most of the pages of a top folder have a namesake below original.
+func mirrors(pages []*Doc, original string, exists map[string]bool) bool {
+	mirrored := 0
+	for _, doc := range pages {
+		_, rest, _ := strings.Cut(doc.Rel, "/")
+		// Any folder has an index page, so among the top pages that proves nothing.
+		if exists[path.Join(original, rest)] && (original != "" || !doc.IsIndex()) {
+			mirrored++
+		}
+	}
+	return mirrored*2 >= len(pages)
+}
+
+// isLanguageTag reports whether name is a two-letter language, with or without a region or script.
+// Codes that more often name a technology, such as ts and sh, do not count.
+func isLanguageTag(name string) bool {
+	const languages = "af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl gu he hi hr hu hy id is it " +
+		"ja ka kk km kn ko ku lo lt lv mk ml mn mr ms my nb ne nl nn no pa pl pt ro ru si sk sl sq sr sv sw ta te th tl tr uk ur uz vi zh"
+	code, region, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), "-")
+	return len(code) == 2 && len(region) <= 4 && slices.Contains(strings.Fields(languages), code)
+}

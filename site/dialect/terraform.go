@@ -1,0 +1,219 @@
+package dialect
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+// terraformKinds lists the folders of a provider's docs in the order of the registry's sidebar.
+// The pages of all but the first are each about one named thing.
+var terraformKinds = []string{
+	"guides", "functions", "resources", "data-sources", "ephemeral-resources", "list-resources", "actions", "state-stores",
+}
+
+// terraformKind returns the name under which a folder is published.
+func terraformKind(folder string) string {
+	switch folder {
+	case "r":
+		return "resources"
+	case "d":
+		return "data-sources"
+	}
+	return folder
+}
+
+// detectTerraform looks for a page with the registry's front matter in one of its folders.
+func detectTerraform(p *project.Project, dir string) string {
+	for _, folder := range slices.Concat([]string{"r", "d"}, terraformKinds[1:]) {
+		names := p.List(filepath.Join(dir, folder))
+		for _, name := range names[:min(len(names), 3)] {
+			file := filepath.Join(dir, folder, name)
+			if !strings.HasSuffix(name, ".md") && !strings.HasSuffix(name, ".markdown") {
+				continue
+			}
+			if text, err := p.Read(file); err == nil && isProviderPage(folder, name, text) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+func isProviderPage(folder, name string, text *source.Text) bool {
+	front, body, _ := project.SplitFront(text) // a fault is reported when the page is read as one
+	legacy := len(folder) == 1 && strings.Contains(name, ".html.")
+	return legacy || front.First("page_title", "subcategory").Exists() ||
+		bytes.Contains(body.Bytes, []byte("\n## Argument Reference")) && bytes.Contains(body.Bytes, []byte("\n## Example Usage"))
+}
+
+type terraform struct {
+	dir      string
+	provider string // as in "kiln_oven"; "" if no page tells
+}
+
+func openTerraform(env Env) (Dialect, error) {
+	return &terraform{dir: cmp.Or(env.Settings.Source, env.Dir)}, nil
+}
+
+func (t *terraform) Site() Site {
+	return Site{Roots: []Root{{Dir: t.dir}}, Unrendered: true, Retitle: terraformTitle}
+}
+
+// terraformPlace is where a page stands in the sidebar.
+type terraformPlace struct {
+	subcategory string
+	kind        int // in terraformKinds; -2 for the home page, -1 beside it, and one past the end in any other folder
+}
+
+func (t *terraform) Arrange(docs []*Doc) ([]*Doc, error) {
+	for _, doc := range docs {
+		placeTerraformPage(doc)
+		if t.provider == "" && doc.Data.(terraformPlace).kind > 0 {
+			t.provider = providerOf(doc)
+		}
+	}
+	slices.SortStableFunc(docs, func(a, b *Doc) int {
+		p, q := a.Data.(terraformPlace), b.Data.(terraformPlace)
+		if order := cmp.Or(cmp.Compare(a.Variant, b.Variant), cmp.Compare(p.part(), q.part())); order != 0 {
+			return order
+		}
+		if p != q {
+			return cmp.Or(CompareNatural(p.subcategory, q.subcategory), cmp.Compare(p.kind, q.kind))
+		}
+		return CompareNatural(a.ID, b.ID)
+	})
+	return docs, nil
+}
+
+// providerOf finds the provider's name in a page title such as "Kiln: kiln_oven".
+func providerOf(doc *Doc) string {
+	for word := range strings.FieldsSeq(doc.NavTitle) {
+		if provider, ok := strings.CutSuffix(word, "_"+path.Base(doc.ID)); ok {
+			return provider
+		}
+	}
+	return ""
+}
+
+// part puts the top pages first, then the guides, then all the rest by subcategory.
+func (p terraformPlace) part() int { return min(p.kind, 1) }
+
+func placeTerraformPage(doc *Doc) {
+	prefix := ""
+	if parts := strings.SplitN(doc.Rel, "/", 3); len(parts) == 3 && parts[0] == "cdktf" {
+		prefix, doc.Variant, doc.Rel = "cdktf/"+parts[1]+"/", "cdktf-"+parts[1], parts[2]
+	}
+	place := terraformPlace{subcategory: strings.TrimSpace(doc.Front.Get("subcategory").String()), kind: -1}
+	stem := doc.Stem()
+	if folder, rest, nested := strings.Cut(stem, "/"); nested {
+		doc.Category = terraformKind(folder)
+		stem = doc.Category + "/" + rest
+		if place.kind = slices.Index(terraformKinds, doc.Category); place.kind < 0 {
+			place.kind = len(terraformKinds)
+		}
+		doc.Group = []string{Humanize(doc.Category)}
+	} else if strings.TrimSuffix(stem, ".html") == "index" {
+		place.kind--
+	}
+	switch {
+	case place.subcategory == "" || place.kind < 0:
+		place.subcategory = ""
+	case place.kind == 0:
+		doc.Group = append(doc.Group, place.subcategory)
+	default:
+		doc.Group = append([]string{place.subcategory}, doc.Group...)
+	}
+	doc.Data, doc.NavTitle = place, doc.Front.Get("page_title").String()
+	doc.placeFile(prefix + stem)
+}
+
+// terraformTitle picks the name out of "Data Source: kiln_oven" or "kiln_oven (Resource)".
+func terraformTitle(doc *Doc, heading string) string {
+	if kind := doc.Data.(terraformPlace).kind; kind < 1 || kind == len(terraformKinds) {
+		return heading
+	}
+	words := strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" ():.`\"", r) })
+	for _, word := range slices.Backward(words) {
+		if strings.Contains(word, "_") || word == path.Base(doc.ID) {
+			return word
+		}
+	}
+	return heading
+}
+
+// RewriteLink reads the addresses that the provider had on terraform.io as its own. Other links
+// from that site's root, and from the registry's, lead there.
+func (t *terraform) RewriteLink(_ *Doc, destination string) string {
+	if own, ok := strings.CutPrefix(destination, "/docs/providers/"+t.provider+"/"); ok {
+		return "/" + own
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(destination, "/docs/"), "/")
+	switch {
+	case strings.HasPrefix(destination, "/docs/") && !slices.Contains(terraformKinds, terraformKind(first)):
+		return "https://www.terraform.io" + destination
+	case strings.HasPrefix(destination, "/providers/"):
+		return "https://registry.terraform.io" + destination
+	}
+	return destination
+}
+
+// Expand turns the callouts "-> ", "~> " and "!> " into paragraphs with a label.
+func (*terraform) Expand(_ *Doc, body *source.Text) *source.Text {
+	var out source.Builder
+	var code source.Code
+	text, copied := body.Bytes, 0
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(text[at:], '>')
+		if i < 0 {
+			break
+		}
+		at += i
+		label := calloutLabel(text[:at])
+		if label == "" {
+			continue
+		}
+		if code == nil {
+			code = append(source.Code{}, source.FindCode(text)...)
+		}
+		if code.Contains(at) {
+			continue
+		}
+		out.Copy(body, copied, at-1)
+		rest := bytes.TrimLeft(text[at+1:], " ")
+		copied = len(text) - len(rest)
+		if !hasCalloutLabel(rest) {
+			out.WriteString(label)
+		}
+	}
+	if copied == 0 {
+		return body
+	}
+	out.Copy(body, copied, len(text))
+	return out.Text()
+}
+
+// calloutLabel returns the label that a ">" after before stands for, or "" if it ends no marker.
+func calloutLabel(before []byte) string {
+	if len(before) == 0 || !strings.Contains("-~!", string(before[len(before)-1:])) {
+		return ""
+	}
+	if above := bytes.TrimRight(before[:len(before)-1], " \t"); len(above) > 0 && above[len(above)-1] != '\n' {
+		return ""
+	}
+	if before[len(before)-1] == '!' {
+		return "**Warning:** "
+	}
+	return "**Note:** "
+}
+
+func hasCalloutLabel(rest []byte) bool {
+	word, _, found := bytes.Cut(rest[:min(len(rest), 12)], []byte(":"))
+	return bytes.HasPrefix(rest, []byte("**")) || bytes.HasPrefix(rest, []byte("__")) || found && !bytes.ContainsAny(word, " `[/")
+}

@@ -1,0 +1,132 @@
+package site
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"docgen/internal/seal"
+	"docgen/site/dialect"
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+const (
+	// keptBytes is how much text Load keeps for Pages, which reads the rest a second time.
+	keptBytes = 24 << 20
+
+	reasonIgnored = "ignored by git"
+)
+
+var markdownExtensions = []string{".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn"}
+
+func hasExtension(name string, extensions []string) bool {
+	if extensions == nil {
+		extensions = markdownExtensions
+	}
+	return slices.ContainsFunc(extensions, func(ext string) bool {
+		return len(name) > len(ext) && strings.EqualFold(name[len(name)-len(ext):], ext)
+	})
+}
+
+// discover finds the files below the roots and reads their front matter, on all cores.
+func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
+	if abs, err := filepath.Abs(out); out != "" && err == nil {
+		out = project.Resolve(abs)
+	}
+	var docs []*dialect.Doc
+	for i := range s.rules.Roots {
+		docs = append(docs, s.walk(i, out)...)
+	}
+	files := make([]file, len(docs))
+	var next, kept atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(docs)); i = next.Add(1) - 1 {
+				if !s.readFront(docs[i], &files[i], &kept) {
+					docs[i] = nil
+				}
+			}
+		})
+	}
+	workers.Wait()
+	byPath := make(map[string]*file, len(docs))
+	for i, doc := range docs {
+		if doc != nil {
+			byPath[doc.Path] = &files[i]
+		}
+	}
+	return slices.DeleteFunc(docs, func(doc *dialect.Doc) bool { return doc == nil }), byPath
+}
+
+// walk lists the pages of one root.
+func (s *Site) walk(index int, out string) []*dialect.Doc {
+	root := s.rules.Roots[index]
+	found, findings := s.project.Walk(root.Dir, func(e project.Entry) bool {
+		if !e.Dir && !hasExtension(e.Rel, root.Extensions) || root.Skip != nil && root.Skip(e.Rel, e.Dir) {
+			return false
+		}
+		return !e.Dir || e.Path != out && !s.isRoot(e.Path)
+	})
+	s.fail(findings)
+	ignores := func(string) bool { return false }
+	if s.rules.Unrendered {
+		ignores = s.project.GitIgnore(root.Dir).Ignores
+	}
+	docs := make([]*dialect.Doc, len(found))
+	for i, f := range found {
+		docs[i] = &dialect.Doc{Path: f.Path, Root: index, Rel: f.Rel, Variant: root.Variant}
+		if s.settings.excludes(f) {
+			docs[i].Hide(dialect.Excluded)
+		} else if ignores(f.Path) {
+			docs[i].Hide(reasonIgnored)
+		}
+	}
+	return docs
+}
+
+func (s *Site) isRoot(dir string) bool {
+	return slices.ContainsFunc(s.rules.Roots, func(root dialect.Root) bool { return root.Dir == dir })
+}
+
+// readFront fills in what a file says of itself, and reports false if docgen wrote it.
+func (s *Site) readFront(doc *dialect.Doc, f *file, kept *atomic.Int64) bool {
+	if doc.Hidden != "" && s.rules.Unrendered {
+		return true // with a generator, even a hidden page can move or hide others
+	}
+	f.walked = true
+	text, err := s.project.ReadFound(doc.Path)
+	if err != nil {
+		f.err = err
+		return true
+	}
+	if seal.IsPage(text.Bytes) {
+		return false
+	}
+	var body *source.Text
+	doc.Front, body, f.err = s.splitFront(text)
+	f.size, f.flagged = len(text.Bytes), dialect.Flagged(doc.Front)
+	doc.Hide(f.flagged)
+	doc.Title = doc.Front.Get("title").String()
+	doc.Description = doc.Front.First("description", "summary").String()
+	if doc.Hidden == "" && kept.Add(int64(f.size)) <= keptBytes {
+		f.body.Store(body)
+	}
+	return true
+}
+
+func (s *Site) splitFront(text *source.Text) (project.Value, *source.Text, error) {
+	front, body, err := project.SplitFront(text)
+	if front.Kind == project.Null && s.rules.Unrendered {
+		// Between two rules, one "# ..." line is a heading more often than a YAML comment.
+		block := strings.Trim(string(text.Bytes[:len(text.Bytes)-len(body.Bytes)]), "-\n ")
+		if strings.HasPrefix(block, "# ") && !strings.ContainsAny(block, "\n:") {
+			return project.Value{}, text, nil
+		}
+	}
+	return front, body, err
+}

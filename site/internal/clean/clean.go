@@ -1,0 +1,207 @@
+// Package clean turns markdown into what an agent should read: no comments, anchor tags or needless
+// escapes, every fence closed, and inline links that lead to published pages.
+//
+// A page is parsed once. The tree gives the byte ranges to edit, and everything else, code above
+// all, is copied as it was written.
+package clean
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	tables "github.com/yuin/goldmark/v2/extension/ast"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Options holds a site's rules for heading anchors.
+type Options struct {
+	Slug       func(heading string) string // nil means GitHub's rule
+	RepeatMark string                      // "" means "-"
+}
+
+// Document is a parsed page. Its offsets are into the text that was parsed.
+type Document struct {
+	// Title is the text of the first level-one heading, and FirstHeading that of the first of any level.
+	Title, FirstHeading string
+	Anchors             Anchors
+	Diagrams            []Diagram
+
+	src      []byte
+	root     ast.Node
+	options  Options
+	headings []Heading
+	links    []link
+	edits    []edit
+	inserts  []string
+}
+
+// Diagram is a PlantUML fence.
+type Diagram struct {
+	Offset int // of its first line of code
+	Source string
+}
+
+// Parse reads a page. The error is a *LimitError.
+func Parse(src []byte, o Options) (*Document, error) {
+	if len(src) > 0 && src[len(src)-1] != '\n' {
+		src = append(src[:len(src):len(src)], '\n')
+	}
+	if o.Slug == nil {
+		o.Slug = GitHubSlug
+	}
+	root, notes := parse(src)
+	if notes.limit != nil {
+		return nil, notes.limit
+	}
+	d := &Document{src: src, root: root, options: o}
+	w := walker{Document: d, notes: notes, decomposed: !norm.NFC.IsNormal(src)}
+	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
+		w.topBlock(block)
+	}
+	if notes.limit != nil {
+		return nil, notes.limit
+	}
+	w.settleAnchors()
+	return d, nil
+}
+
+// walker visits the tree in the order of the text and fills in the Document.
+type walker struct {
+	*Document
+	*notes
+	inlined    int       // bytes that reference links will grow by
+	decomposed bool      // some accent is written apart from its letter
+	commentEnd int       // what lies before is inside a comment that began in an earlier block
+	texts      []textRun // of the current block
+	names      namer
+}
+
+func (w *walker) topBlock(n ast.Node) {
+	if n.Pos() >= w.commentEnd && n.Kind() != tables.KindTable {
+		w.tidyBefore(lineStart(w.src, n.Pos()))
+	}
+	w.block(n, 0)
+}
+
+func (w *walker) block(n ast.Node, depth int) {
+	switch n := n.(type) {
+	case *ast.Paragraph, *tables.TableCell:
+		w.inlines(n)
+	case *ast.Heading:
+		w.heading(n, depth == 0)
+	case *ast.CodeBlock:
+		w.code(n)
+	case *ast.HTMLBlock:
+		w.htmlBlock(n)
+	case *ast.LinkReferenceDefinition:
+		w.definition(n)
+	default:
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			w.block(child, depth+1)
+		}
+	}
+}
+
+// inlines cleans the content of a paragraph, heading or table cell.
+func (w *walker) inlines(block ast.Node) {
+	w.texts = w.texts[:0]
+	w.inline(block, false, 0)
+	w.dropEscapes(block)
+	if w.decomposed {
+		for _, t := range w.texts {
+			w.compose(t)
+		}
+	}
+}
+
+func (w *walker) inline(parent ast.Node, inLink bool, depth int) {
+	if depth > maxNesting {
+		w.limit = tooDeep(max(parent.Pos(), 0))
+		return
+	}
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Text:
+			if at := n.Value.Index(); !n.Value.IsOwned() {
+				w.texts = append(w.texts, textRun{at.Start, at.Stop, inLink})
+			}
+		case *ast.Link:
+			w.inline(n, true, depth+1)
+			w.addLink(link{node: n, value: n.Destination, title: n.Title, reference: n.Reference})
+		case *ast.Image:
+			w.inline(n, true, depth+1)
+			w.addLink(link{node: n, value: n.Destination, title: n.Title, reference: n.Reference})
+		case *ast.RawHTML:
+			w.rawHTML(n)
+		case *ast.Emphasis, *ast.Strong:
+			w.inline(n, inLink, depth+1)
+		}
+	}
+}
+
+// compose joins letters with their accents, as most keyboards would have typed them.
+func (w *walker) compose(t textRun) {
+	for at := t.start; at < t.end; {
+		at += norm.NFC.QuickSpan(w.src[at:t.end])
+		if at == t.end {
+			return
+		}
+		end := at + norm.NFC.NextBoundary(w.src[at:t.end], true)
+		if composed := norm.NFC.Bytes(w.src[at:end]); len(composed) < end-at {
+			w.replace(at, end, string(composed))
+		}
+		at = end
+	}
+}
+
+func (w *walker) code(n *ast.CodeBlock) {
+	if n.CodeBlockKind != ast.CodeBlockKindFenced {
+		return
+	}
+	lines := n.Value.Segments()
+	if len(lines) > 0 && !n.Info.IsEmpty() && isPlantUML(n.Info.Bytes(w.src)) {
+		w.Diagrams = append(w.Diagrams, Diagram{lines[0].Start, n.Value.Str(w.src)})
+	}
+	if !w.unclosed[n] {
+		return
+	}
+	start := lineStart(w.src, n.Pos())
+	opener := w.src[start:lineEnd(w.src, start)]
+	end := start + len(opener)
+	if len(lines) > 0 {
+		end = lines[len(lines)-1].Stop
+	}
+	w.replace(end, end, closingFence(opener))
+}
+
+func isPlantUML(info []byte) bool {
+	info = bytes.TrimLeft(info, "{. ")
+	if end := bytes.IndexAny(info, " \t{},"); end >= 0 {
+		info = info[:end]
+	}
+	return bytes.EqualFold(info, []byte("plantuml")) || bytes.EqualFold(info, []byte("puml"))
+}
+
+// closingFence returns the line that closes a fence, inside the same quotes and list items.
+func closingFence(opener []byte) string {
+	start := bytes.IndexAny(opener, "`~")
+	indent := strings.Map(func(r rune) rune {
+		if r == '>' || r == '\t' {
+			return r
+		}
+		return ' '
+	}, string(opener[:start]))
+	marks := len(opener[start:]) - len(bytes.TrimLeft(opener[start:], string(opener[start])))
+	return indent + string(opener[start:start+marks]) + "\n"
+}
+
+func lineStart(src []byte, offset int) int { return bytes.LastIndexByte(src[:offset], '\n') + 1 }
+
+// lineEnd returns the offset after the newline that ends the line at offset.
+func lineEnd(src []byte, offset int) int {
+	if i := bytes.IndexByte(src[offset:], '\n'); i >= 0 {
+		return offset + i + 1
+	}
+	return len(src)
+}

@@ -1,0 +1,176 @@
+package clean
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Heading is a heading outside lists and quotes.
+type Heading struct {
+	Start  int // offset of its line
+	Level  int
+	Text   string
+	Anchor string
+}
+
+// Anchors maps each fragment that a link can name to the anchor of the heading that it lies under,
+// or to "" for the top of the page.
+type Anchors map[string]string
+
+// namer keeps track of anchors during the walk.
+type namer struct {
+	pending     []pendingAnchor // from tags since the last heading
+	repeats     map[string]int
+	inAnchorTag bool // an <a> that was removed has yet to be closed
+}
+
+type pendingAnchor struct {
+	name       string
+	start, end int
+}
+
+// GitHubSlug makes an anchor as GitHub does: lower case, hyphens for spaces, no punctuation.
+func GitHubSlug(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || isWordRune(r) || r > unicode.MaxASCII && unicode.IsMark(r):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}
+
+func (w *walker) heading(n *ast.Heading, top bool) {
+	lines := n.Source()
+	if len(lines) == 0 || lines[0].Start < w.commentEnd {
+		return
+	}
+	start, end := lineStart(w.src, lines[0].Start), lines[len(lines)-1].Stop
+	above := w.takeAnchorsAbove(start)
+	w.inlines(n)
+	id, textEnd := headingID(w.src[:end], lines[len(lines)-1].Start)
+	if textEnd < end {
+		w.replace(textEnd, len(bytes.TrimRight(w.src[:end], "\n")), "")
+	}
+	text, visible := plainText(w.src, n, textEnd)
+	slug := ""
+	if id == "" {
+		slug = w.unique(w.options.Slug(visible))
+	}
+	if !top || text == "" {
+		w.names.pending = append(append(w.names.pending, above...), pendingAnchor{name: cmp.Or(id, slug)})
+		return
+	}
+	anchor := slug
+	if id == "" && len(w.names.pending) > 0 {
+		id = w.names.pending[0].name
+	}
+	if id != "" {
+		anchor = w.unique(id)
+	}
+	w.addHeading(Heading{Start: start, Level: n.Level, Text: text, Anchor: anchor})
+	w.names.pending = append(append(w.names.pending, above...), pendingAnchor{name: slug})
+	w.settleAnchors()
+}
+
+func (w *walker) addHeading(h Heading) {
+	w.edits = append(w.edits, edit{start: h.Start, end: h.Start, kind: markHeading, index: len(w.headings)})
+	w.headings = append(w.headings, h)
+	w.setAnchor(h.Anchor, h.Anchor)
+	w.FirstHeading = cmp.Or(w.FirstHeading, h.Text)
+	if h.Level == 1 {
+		w.Title = cmp.Or(w.Title, h.Text)
+	}
+}
+
+func (w *walker) htmlHeading(t tag, text string) {
+	if t.name == "h1" && len(w.headings) == 0 {
+		w.Title = cmp.Or(w.Title, text)
+	}
+	w.names.pending = append(w.names.pending, pendingAnchor{name: w.options.Slug(text)})
+}
+
+// takeAnchorsAbove settles the anchors met before the heading at offset, and returns those that
+// stand right above it and so belong to it.
+func (w *walker) takeAnchorsAbove(offset int) []pendingAnchor {
+	pending := w.names.pending
+	i := len(pending)
+	for i > 0 && pending[i-1].end > 0 && pending[i-1].end <= offset && len(bytes.TrimSpace(w.src[pending[i-1].end:offset])) == 0 {
+		i--
+		offset = pending[i].start
+	}
+	above := append([]pendingAnchor(nil), pending[i:]...)
+	w.names.pending = pending[:i]
+	w.settleAnchors()
+	return above
+}
+
+// settleAnchors points the pending anchors at the latest heading.
+func (w *walker) settleAnchors() {
+	var heading string
+	if len(w.headings) > 0 {
+		heading = w.headings[len(w.headings)-1].Anchor
+	}
+	for _, a := range w.names.pending {
+		if _, taken := w.Anchors[a.name]; !taken && a.name != "" {
+			w.setAnchor(a.name, heading)
+		}
+	}
+	w.names.pending = w.names.pending[:0]
+}
+
+func (d *Document) setAnchor(name, heading string) {
+	if d.Anchors == nil {
+		d.Anchors = Anchors{}
+	}
+	d.Anchors[name] = heading
+}
+
+// unique numbers an anchor that the page already has.
+func (w *walker) unique(name string) string {
+	name = cmp.Or(name, "section")
+	for candidate := name; ; {
+		if _, taken := w.Anchors[candidate]; !taken {
+			return candidate
+		}
+		if w.names.repeats == nil {
+			w.names.repeats = map[string]int{}
+		}
+		w.names.repeats[name]++
+		candidate = name + cmp.Or(w.options.RepeatMark, "-") + strconv.Itoa(w.names.repeats[name])
+	}
+}
+
+// headingID reads an attribute list, "{#id .class}" or "{: #id}", at the end of the heading whose
+// last line starts at offset. It returns the id and where the heading's own text ends.
+func headingID(src []byte, offset int) (id string, textEnd int) {
+	line := bytes.TrimRight(src[offset:], " \t\n")
+	open := bytes.LastIndexByte(line, '{')
+	if open < 0 || line[len(line)-1] != '}' || bytes.HasSuffix(line[:open], []byte(`\`)) {
+		return "", len(src)
+	}
+	attributes := strings.Fields(strings.TrimPrefix(string(line[open+1:len(line)-1]), ":"))
+	if len(attributes) == 0 || !isAttribute(attributes[0]) || bytes.ContainsAny(line[open:], "`") {
+		return "", len(src)
+	}
+	for _, attribute := range attributes {
+		if name, ok := strings.CutPrefix(attribute, "#"); ok {
+			id = name
+		} else if name, ok := strings.CutPrefix(attribute, "id="); ok {
+			id = strings.Trim(name, `"'`)
+		}
+	}
+	return norm.NFC.String(id), offset + len(bytes.TrimRight(line[:open], " \t"))
+}
+
+func isAttribute(s string) bool {
+	return len(s) > 1 && (s[0] == '#' || s[0] == '.' && startsWord([]byte(s[1:]))) || strings.HasPrefix(s, "id=")
+}

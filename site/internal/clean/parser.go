@@ -1,0 +1,140 @@
+package clean
+
+import (
+	"bytes"
+	"fmt"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+const (
+	maxNesting = 100 // quotes, lists, list items, emphasis and links within each other
+	maxColumns = 1000
+	// The parser fills up short rows, so a small table could ask for millions of cells. A table may
+	// have one cell for each of its bytes, and this many more.
+	spareCells = 2000
+)
+
+// LimitError says that a page is past one of the stated limits.
+type LimitError struct {
+	Offset int
+	Text   string
+}
+
+func (e *LimitError) Error() string { return e.Text }
+
+func tooDeep(offset int) *LimitError {
+	return &LimitError{offset, fmt.Sprintf("markup is nested more than %d deep", maxNesting)}
+}
+
+// notes is what the parser's helpers below find out on the way.
+type notes struct {
+	limit    *LimitError
+	unclosed map[ast.Node]bool
+	closed   ast.Node
+}
+
+var notesKey = parser.NewContextKey()
+
+func notesOf(pc parser.Context) *notes {
+	n, _ := pc.Get(notesKey).(*notes)
+	return n
+}
+
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithExtensions(extension.NewTableParser()),
+		parser.WithBlockParsers(
+			util.Prioritized[parser.BlockParser](nestingGuard{parser.NewThematicBreakParser()}, 0),
+			util.Prioritized[parser.BlockParser](fenceWatcher{parser.NewFencedCodeBlockParser()}, 699),
+		),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 0)),
+	)
+})
+
+func parse(src []byte) (ast.Node, *notes) {
+	n := &notes{}
+	pc := parser.NewContext()
+	pc.Set(notesKey, n)
+	return markdownParser().Parse(src, parser.WithContext(pc)), n
+}
+
+// fenceWatcher notes which fences have no closing line, which the tree does not tell.
+type fenceWatcher struct{ parser.BlockParser }
+
+func (w fenceWatcher) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	state := w.BlockParser.Continue(node, reader, pc)
+	if state&parser.Continue == 0 {
+		notesOf(pc).closed = node
+	}
+	return state
+}
+
+func (w fenceWatcher) Close(node ast.Node, reader text.Reader, pc parser.Context) {
+	w.BlockParser.Close(node, reader, pc)
+	if n := notesOf(pc); n.closed != node {
+		if n.unclosed == nil {
+			n.unclosed = map[ast.Node]bool{}
+		}
+		n.unclosed[node] = true
+	}
+}
+
+// nestingGuard takes a line that is nested too deep as a one-line block, which stops the descent.
+type nestingGuard struct{ parser.BlockParser }
+
+func (nestingGuard) Trigger() []byte { return []byte(">-+*0123456789") }
+
+func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if len(pc.OpenedBlocks()) <= maxNesting || parent.Kind() == ast.KindList {
+		return nil, parser.NoChildren
+	}
+	if n := notesOf(pc); n.limit == nil {
+		_, segment := reader.Position()
+		n.limit = tooDeep(segment.Start)
+	}
+	reader.AdvanceToEOL()
+	return ast.NewThematicBreak(), parser.NoChildren
+}
+
+// tableGuard takes a paragraph away before it becomes too large a table.
+type tableGuard struct{}
+
+func (tableGuard) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines := node.Source()
+	for i := 1; i < len(lines); i++ {
+		line := reader.Source()[lines[i].Start:lines[i].Stop]
+		if !isRule(line) {
+			continue
+		}
+		columns := bytes.Count(bytes.Trim(line, "| \t\n"), []byte("|")) + 1
+		size := lines[len(lines)-1].Stop - lines[0].Start
+		var fault string
+		switch {
+		case columns > maxColumns:
+			fault = fmt.Sprintf("the table has more than %d columns", maxColumns)
+		case columns*(len(lines)-i) > size+spareCells:
+			fault = fmt.Sprintf("the table has %d columns, and most of its rows lack them", columns)
+		default:
+			continue
+		}
+		notesOf(pc).limit = &LimitError{lines[i].Start, fault}
+		node.Parent().RemoveChild(node)
+		return
+	}
+}
+
+// isRule reports whether line could be the one under a table's header.
+func isRule(line []byte) bool {
+	for _, c := range line {
+		if c != '-' && c != '|' && c != ':' && !util.IsSpace(c) {
+			return false
+		}
+	}
+	return bytes.IndexByte(line, '-') >= 0
+}

@@ -1,0 +1,112 @@
+package site
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Pages go to the workers in batches, so that tiny ones do not each pay for a hand-over.
+const (
+	batchPages = 64
+	batchBytes = 128 << 10
+)
+
+type batch struct {
+	entries []*entry
+	pages   []*Page // ends before the first page that cannot be rendered
+	done    chan struct{}
+}
+
+// Pages renders every page, on all cores and only a few at a time. If prepare is not nil, it gets
+// each page on a worker, in any order. Then visit gets it, in the site's order. Pages does not touch
+// a page afterwards. If faults in the user's files stop it, the error is a diag.List of them all.
+func (s *Site) Pages(ctx context.Context, prepare, visit func(*Page) error) error {
+	workers := runtime.GOMAXPROCS(0)
+	todo, ordered := make(chan *batch, 4*workers), make(chan *batch, 4*workers)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.queue(ctx, ordered, todo) })
+	for range workers {
+		group.Go(func() error {
+			for b := range todo {
+				if err := s.renderBatch(ctx, b, prepare); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error { return visitInOrder(ctx, ordered, visit) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return s.failure()
+}
+
+// queue cuts the pages into batches and sends each to all the channels.
+func (s *Site) queue(ctx context.Context, channels ...chan<- *batch) error {
+	for _, c := range channels {
+		defer close(c)
+	}
+	for rest := s.pages; len(rest) > 0; {
+		n := 0
+		for size := 0; n < min(len(rest), batchPages) && size < batchBytes; n++ {
+			size += rest[n].file.size
+		}
+		b := &batch{entries: rest[:n], done: make(chan struct{})}
+		rest = rest[n:]
+		for _, c := range channels {
+			select {
+			case c <- b:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Site) renderBatch(ctx context.Context, b *batch, prepare func(*Page) error) error {
+	for i, e := range b.entries {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		page, err := s.render(e)
+		if err != nil {
+			s.fail(err)
+		}
+		if err != nil || len(b.pages) < i {
+			continue
+		}
+		if prepare != nil {
+			if err := prepare(page); err != nil {
+				return err
+			}
+		}
+		b.pages = append(b.pages, page)
+	}
+	close(b.done)
+	return nil
+}
+
+// visitInOrder visits up to the first page that failed, and then lets the workers find the others.
+func visitInOrder(ctx context.Context, batches <-chan *batch, visit func(*Page) error) error {
+	failed := false
+	for b := range batches {
+		select {
+		case <-b.done:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if failed = failed || len(b.pages) < len(b.entries); failed {
+			continue
+		}
+		for _, page := range b.pages {
+			if err := visit(page); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

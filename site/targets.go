@@ -1,0 +1,122 @@
+package site
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// targets finds pages by the names that links use for them. Each table is made on first use.
+type targets struct {
+	byFile  func() map[string][]*entry // by fileKey of the path
+	byRel   func() map[string][]*entry // by variant and fileKey of Rel
+	byRoute func() map[string]*entry   // by route or alias, and by their routeKey; nil for a mere folder
+	// The published pages in order, by what a broken link is compared with.
+	fileNames, routeNames func() []string
+
+	exists sync.Map // path -> bool, for files that are not pages
+}
+
+func (s *Site) listTargets() *targets {
+	all := slices.Concat(s.pages, s.others)
+	group := func(key func(*entry) string) func() map[string][]*entry {
+		return sync.OnceValue(func() map[string][]*entry {
+			table := make(map[string][]*entry, len(all))
+			for i, e := range all {
+				k := key(e)
+				if table[k] == nil {
+					table[k] = all[i : i+1 : i+1]
+				} else {
+					table[k] = append(table[k], e)
+				}
+			}
+			return table
+		})
+	}
+	names := func(name func(*entry) string) func() []string {
+		return sync.OnceValue(func() []string {
+			list := make([]string, len(s.pages))
+			for i, e := range s.pages {
+				list[i] = name(e)
+			}
+			return list
+		})
+	}
+	return &targets{
+		fileNames:  names(func(e *entry) string { return fileKey(s.sourceName(e.Path)) }),
+		routeNames: names(func(e *entry) string { return routeKey(e.Route) }),
+		byFile:     group(func(e *entry) string { return fileKey(filepath.ToSlash(e.Path)) }),
+		byRel:      group(func(e *entry) string { return e.Variant + "/" + fileKey(e.Rel) }),
+		byRoute:    sync.OnceValue(func() map[string]*entry { return listRoutes(all) }),
+	}
+}
+
+func listRoutes(all []*entry) map[string]*entry {
+	table := make(map[string]*entry, 2*len(all))
+	// In order of precedence.
+	for _, names := range []func(*entry) []string{
+		func(e *entry) []string { return []string{e.Route} },
+		func(e *entry) []string { return []string{routeKey(e.Route), routeKey(e.ID)} },
+		func(e *entry) []string {
+			var keys []string
+			for _, alias := range e.Aliases {
+				keys = append(keys, routeKey(alias))
+			}
+			return keys
+		},
+	} {
+		for _, e := range all {
+			for _, name := range names(e) {
+				if name = norm.NFC.String(name); e.ID != "" && table[name] == nil {
+					table[name] = e
+				}
+			}
+		}
+	}
+	for _, e := range all {
+		for dir := path.Dir(e.ID); dir != "." && dir != "/" && e.Hidden == ""; dir = path.Dir(dir) {
+			table[dir] = table[dir]
+		}
+	}
+	return table
+}
+
+// fileKey returns a path without the endings that links put on it or leave off.
+func fileKey(name string) string {
+	if hasExtension(name, nil) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return norm.NFC.String(strings.TrimSuffix(name, ".html"))
+}
+
+// routeKey returns the same for all the ways to write one address.
+func routeKey(route string) string {
+	key := "/" + fileKey(strings.Trim(route, "/"))
+	return strings.TrimPrefix(strings.TrimSuffix(key, "/index"), "/")
+}
+
+// atRoute returns the page at an address below the site's root.
+func (t *targets) atRoute(route string) *entry {
+	if e := t.byRoute()[route]; e != nil {
+		return e
+	}
+	return t.byRoute()[routeKey(route)]
+}
+
+// named returns the pages in table that name stands for: a file, or a folder by its index page.
+func named(table map[string][]*entry, name string) []*entry {
+	if found := table[fileKey(name)]; found != nil || hasExtension(name, nil) && fileKey(path.Base(name)) != "index" {
+		return found
+	}
+	dir := strings.TrimSuffix(fileKey(name), "/index")
+	for _, index := range []string{"/index", "/_index", "/README", "/readme"} {
+		if found := table[dir+index]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
