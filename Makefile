@@ -43,7 +43,7 @@ interop:
 	interop/run
 
 bench: build
-	$(MAKE) -C bench
+	bench/run
 
 clean:
 	rm -rf bin dist release

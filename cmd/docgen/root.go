@@ -40,6 +40,10 @@ llms.txt, clean page files and one search index, and serves that index over MCP.
 	root.SetVersionTemplate("docgen {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
+		newBuildCommand(),
+		newSearchCommand(),
+		newGetCommand(),
+		newInfoCommand(),
 		newVersionCommand(),
 	)
 	return root

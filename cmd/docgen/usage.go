@@ -24,7 +24,7 @@ func usageErrorf(format string, args ...any) error {
 // is a usageError.
 func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
 	if cmd, _, err := root.Find(args); err == nil {
-		if err := checkDashes(cmd, args); err != nil {
+		if err := checkSlips(cmd, args); err != nil {
 			return cmd, err
 		}
 	}
@@ -45,15 +45,27 @@ func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Co
 	return cmd, err
 }
 
-// checkDashes refuses a long flag with one dash, since "-out site" would be read as "-o ut site".
-func checkDashes(cmd *cobra.Command, args []string) error {
-	for _, arg := range args {
+// checkSlips refuses two slips that would parse as something else: "-out site" as "-o ut site", and
+// "--out --flat" as a folder named "--flat".
+func checkSlips(cmd *cobra.Command, args []string) error {
+	lookup := func(arg, dashes string) *pflag.Flag {
+		name, _, _ := strings.Cut(arg, "=")
+		if name, ok := strings.CutPrefix(name, dashes); ok {
+			return cmd.Flags().Lookup(name)
+		}
+		return nil
+	}
+	for i, arg := range args {
 		if arg == "--" {
 			break
 		}
-		flag, _, _ := strings.Cut(arg, "=")
-		if name, ok := strings.CutPrefix(flag, "-"); ok && cmd.Flags().Lookup(name) != nil {
-			return usageErrorf("unknown flag: %s; did you mean --%s?", flag, name)
+		if flag := lookup(arg, "-"); flag != nil {
+			return usageErrorf("unknown flag: -%[1]s; did you mean --%[1]s?", flag.Name)
+		}
+		flag := lookup(arg, "--")
+		needsValue := flag != nil && flag.NoOptDefVal == "" && !strings.Contains(arg, "=")
+		if needsValue && i+1 < len(args) && lookup(args[i+1], "--") != nil {
+			return usageErrorf("flag needs an argument: %s", arg)
 		}
 	}
 	return nil
