@@ -81,10 +81,16 @@ func (r *Runs) word(start int) {
 	if end < len(text) && (text[end] == '+' || text[end] == '#') {
 		end += signLength(text[end:])
 	}
-	if start > r.next && text[start-1] == '-' && (start-1 > r.next || r.next == 0) {
+	if start > 0 && text[start-1] == '-' && startsFlag(text[:start-1]) {
 		start--
 	}
 	r.Start, r.End, r.next = start, end, end
+}
+
+// startsFlag reports whether a dash after before begins an option rather than joining two words.
+func startsFlag(before []byte) bool {
+	before = bytes.TrimSuffix(before, []byte("-"))
+	return len(before) == 0 || asciiClass[before[len(before)-1]] == 0
 }
 
 func wordEnd(text []byte, i int) int {

@@ -3,7 +3,6 @@ package reply
 import (
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 )
 
@@ -11,7 +10,7 @@ import (
 func (l *Library) overview() string {
 	var out strings.Builder
 	for _, s := range l.sets {
-		fmt.Fprintf(&out, "[%s] %s (%d pages)", l.prefix(s), titleOf(s), s.Index.Len())
+		fmt.Fprintf(&out, "[%s] %s (%s)", l.prefix(s), titleOf(s), pageCount(s.Index.Len()))
 		if summary := s.Index.Info().Summary; summary != "" && s.isLatest {
 			out.WriteString(" " + shorten(summary, longestQuote))
 		}
@@ -42,9 +41,9 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 			pages = append(pages, listed{id: meta.ID, title: meta.Title})
 		}
 	}
-	head := fmt.Sprintf("%d pages in %s\n", len(pages), s.prefix+folder)
+	head := fmt.Sprintf("%s in %s\n", pageCount(len(pages)), s.prefix+folder)
 	if folder == "" {
-		head = fmt.Sprintf("# %s (%d pages)\n", titleOf(s.set), len(pages))
+		head = fmt.Sprintf("# %s (%s)\n", titleOf(s.set), pageCount(len(pages)))
 		if summary := s.set.Index.Info().Summary; summary != "" {
 			head += shorten(summary, room/8) + "\n"
 		}
@@ -95,7 +94,7 @@ func (s *shelf) list(entries []listed, room int) (text string, shown int) {
 	for _, e := range entries {
 		line := "[" + s.prefix + e.id + "]"
 		if e.pages > 0 {
-			line += " (" + strconv.Itoa(e.pages) + " pages)"
+			line += " (" + pageCount(e.pages) + ")"
 		} else if !strings.HasSuffix(e.title, path.Base(e.id)) { // else the ID says it all
 			line += " " + shorten(e.title, longestQuote)
 		}

@@ -49,3 +49,10 @@ func notAmong(argument, value string, allowed []string) error {
 	}
 	return fmt.Errorf("no %s %s; there are %d, among them: %s", argument, quote(value), len(allowed), strings.Join(near[:min(len(near), mostListed)], ", "))
 }
+
+func pageCount(n int) string {
+	if n == 1 {
+		return "1 page"
+	}
+	return strconv.Itoa(n) + " pages"
+}

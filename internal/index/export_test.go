@@ -1,0 +1,34 @@
+package index
+
+import "bytes"
+
+// Parts returns a copy of each part of a sound file.
+func Parts(file []byte) [][]byte {
+	c, _ := openContainer(file)
+	parts := make([][]byte, len(c.bounds)-1)
+	for p := range parts {
+		parts[p] = bytes.Clone(c.whole(part(p)))
+	}
+	return parts
+}
+
+// Assemble makes a file of parts, with checksums that vouch for whatever they hold.
+func Assemble(parts [][]byte, searchVersionAhead uint32) []byte {
+	var file bytes.Buffer
+	c := newContainerWriter(&file)
+	for _, data := range parts {
+		c.endPart(data)
+	}
+	_ = c.finish(searchVersion + searchVersionAhead)
+	return file.Bytes()
+}
+
+const StoreParts = int(storeParts)
+
+// Repack replaces the page records of a one-frame file by what change makes of them.
+func Repack(parts [][]byte, change func(records []byte)) {
+	records, _ := decompressor().DecodeAll(parts[recordPart], nil)
+	change(records)
+	parts[recordPart] = compressor().EncodeAll(records, nil)
+	le.PutUint64(parts[recordTablePart], uint64(len(parts[recordPart])))
+}

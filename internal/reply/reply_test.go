@@ -1,0 +1,214 @@
+package reply
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"docgen/internal/index"
+	"docgen/internal/index/indextest"
+	"docgen/internal/passage"
+	"docgen/site"
+)
+
+func libraryOf(t *testing.T, sets ...Set) *Library {
+	t.Helper()
+	l, err := NewLibrary(sets...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func manual(t *testing.T, baseURL string) *Library {
+	t.Helper()
+	info, pages := indextest.Load(t, indextest.Files{
+		"index.md":       "# Kiln\n\nA manual.\n",
+		"guide/index.md": "# Guide\n\nStart with [firing](fire.md#cones).\n",
+		"guide/fire.md": "# Firing\n\nHeat slowly.\n\n## Cones\n\nThey bend.\n\n### Table\n\nThe cones are:\n\n| Cone | Heat |\n|---|---|\n" +
+			strings.Repeat("| low | a dull red glow inside |\n", 80) + "| high | incandescent |\n\n## Cooling\n\nWait.\n",
+		"clay/wet clay.markdown": "# Wet clay\n\nKeep it covered.\n",
+		"clay/c#.md":             "# C sharp\n\nA client.\n",
+		"clay/old~2.md":          "# Old\n\nA backup.\n",
+	}, site.Options{Name: "Kiln", BaseURL: baseURL})
+	return libraryOf(t, Set{Index: indextest.Open(t, info, pages)})
+}
+
+// outcome is a reply or, after "error: ", its refusal.
+func outcome(text fmt.Stringer, err error) string {
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	return text.String()
+}
+
+func get(l *Library, id string, maxTokens int) string {
+	var out strings.Builder
+	text, err := l.Get(id, maxTokens)
+	out.WriteString(text)
+	return outcome(&out, err)
+}
+
+func checkHas(t *testing.T, asked, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) || strings.HasPrefix(got, "error: ") != strings.HasPrefix(want, "error: ") {
+		t.Errorf("%s gives:\n%s\nwant: %s", asked, got, want)
+	}
+}
+
+func TestGetTakesEveryNameOfAPage(t *testing.T) {
+	l := manual(t, "https://kiln.example/docs/")
+	for id, want := range map[string]string{
+		"guide/fire":    "URL: https://kiln.example/docs/guide/fire.md\n\n# Firing",
+		" Guide/Fire ":  "# Firing",
+		"[guide/fire]":  "# Firing",
+		`guide\fire.md`: "# Firing",
+		"https://kiln.example/docs/guide/fire.md#cooling": "In: Firing\n\n## Cooling\n\nWait.\n\nPrevious: [guide/fire#table~",
+		"https://kiln.example/docs/guide/fire/":           "# Firing",
+		"https://kiln.example/docs/":                      "# Kiln\n\nA manual.",
+		"/docs/guide/fire.html":                           "# Firing",
+		"../guide/fire.md#cones":                          "## Cones\n\nThey bend.\n\n### Table",
+		"[firing](fire.md#cooling)":                       "## Cooling",
+		"website/docs/guide/fire.md":                      "# Firing",
+		"clay/wet clay.markdown":                          "# Wet clay",
+		"clay/wet%20clay.md":                              "# Wet clay",
+		"Wet clay":                                        "# Wet clay",
+		"clay/c#":                                         "# C sharp",
+		"clay/old~2":                                      "# Old",
+		"clay":                                            "3 pages in clay/\n",
+		"guide/":                                          "# Guide\n\nStart with [firing](https://kiln.example/docs/guide/fire.md#cones).\n\n2 pages in guide/\n",
+		"":                                                "[guide/fire] Firing\n",
+		"guide/frie":                                      `error: no page "guide/frie"; nearest: [guide/fire]`,
+		"guide/fire#colling":                              `error: [guide/fire] has no section "colling"; nearest: [guide/fire#cooling]`,
+		"guide/fire#cooling~2":                            "error: [guide/fire#cooling] has no passage 2",
+		"https://other.example/docs/guide/fire.md": "error: no page",
+		"#cones": `error: "#cones" is a section of the page`,
+	} {
+		checkHas(t, id, get(l, id, 0), want)
+	}
+}
+
+func TestAPassageStandsAlone(t *testing.T) {
+	l := manual(t, "")
+	results, err := l.Search(SearchRequest{Query: "incandescent"})
+	checkHas(t, "search", outcome(results, err), "] Firing > Cones > Table (")
+	text := get(l, results.Hits[0].ID, 0)
+	for _, want := range []string{
+		"URL: guide/fire.md#table\nIn: Firing > Cones > Table\n\nThe cones are:\n\n| Cone | Heat |\n|---|---|\n| low",
+		"| high | incandescent |\n\nPrevious: [guide/fire#table~", "Next: [guide/fire#cooling]\n",
+	} {
+		checkHas(t, results.Hits[0].ID, text, want)
+	}
+}
+
+func TestPartsAddUpToThePage(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 8))
+	info, pages := indextest.Load(t, indextest.RandomFiles(r, 40, 60), site.Options{})
+	l := libraryOf(t, Set{Index: indextest.Open(t, info, pages)})
+	goesOn := regexp.MustCompile(`\nContinue: \[(.*)\] \(`)
+	// A part may add these to stand alone.
+	scaffold := strings.NewReplacer("```sh", "", "```", "", "| Name | Use |\n|---|---|", "", "\n", "", " ", "")
+	for _, page := range pages {
+		for _, maxTokens := range []int{0, MinTokens, MinTokens + r.IntN(3000)} {
+			var whole strings.Builder
+			for id := page.ID; id != ""; {
+				text := get(l, id, maxTokens)
+				if len(text) > budget(maxTokens) {
+					t.Fatalf("%s takes %d bytes for max_tokens %d:\n%s", id, len(text), maxTokens, text)
+				}
+				_, body, _ := strings.Cut(text, "\n\n")
+				if id = ""; goesOn.MatchString(body) {
+					id, body = goesOn.FindStringSubmatch(body)[1], goesOn.Split(body, 2)[0]
+				}
+				if passage.Closer([]byte(body)) != "" {
+					t.Fatalf("a fence is left open in:\n%s", text)
+				}
+				whole.WriteString(body)
+			}
+			if scaffold.Replace(whole.String()) != scaffold.Replace(string(page.Text)) {
+				t.Fatalf("with max_tokens %d, the parts of %s are:\n%s\nwant:\n%s", maxTokens, page.ID, &whole, page.Text)
+			}
+		}
+	}
+}
+
+func TestEveryOfferedIDCanBeGot(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 9))
+	x := indextest.Build(t, indextest.RandomFiles(r, 60, 40))
+	l := libraryOf(t, Set{Name: "kiln", Version: "1", Index: x}, Set{Name: "kiln", Version: "2", Index: x})
+	offered := regexp.MustCompile(`\[(kiln@[^\]]*)\]`)
+	replies, seen := []string{get(l, "", 0), get(l, "kiln:", MinTokens)}, map[string]bool{}
+	for range 30 {
+		replies = append(replies, outcome(l.Search(SearchRequest{Query: indextest.Words(r, 4)})))
+	}
+	for ; len(replies) > 0; replies = replies[1:] {
+		if strings.HasPrefix(replies[0], "error: ") {
+			t.Fatal(replies[0])
+		}
+		for _, match := range offered.FindAllStringSubmatch(replies[0], -1) {
+			if id := match[1]; !seen[id] {
+				seen[id], replies = true, append(replies, get(l, id, 300))
+			}
+		}
+	}
+	if len(seen) < 500 {
+		t.Errorf("only %d IDs were offered", len(seen))
+	}
+}
+
+func TestSearchSaysWhatItDid(t *testing.T) {
+	l := manual(t, "")
+	for request, want := range map[SearchRequest]string{
+		{Query: "coolnig"}:                      "Corrected: coolnig -> cooling\n",
+		{Query: "zxqvw"}:                        "Not in the docs: zxqvw\nNo hits. Try",
+		{Query: `"slowly heat"`}:                "No page has the quoted phrase",
+		{Query: "covered", Category: "Guides"}:  "No hits with these filters. There are hits in: category clay\n",
+		{Query: "covered", Category: "pottery"}: `error: no category "pottery"; use one of: clay, guide`,
+		{Query: "covered", Explain: true}:       "= page 0.",
+		{Query: " "}:                            "error: the query is empty",
+		{Query: "a", Limit: MaxLimit + 1}:       "error: limit must be from 1 to 20",
+		{Query: strings.Repeat("a ", MaxQuery)}: "error: the query is over",
+	} {
+		checkHas(t, request.Query, outcome(l.Search(request)), want)
+	}
+}
+
+func TestSetsAndVersions(t *testing.T) {
+	saying := func(text string) *index.Index {
+		return indextest.Build(t, indextest.Files{"fire.md": "# Firing\n\n" + text + "\n"})
+	}
+	l := libraryOf(t,
+		Set{Name: "Kiln", Version: "4.9.0", Index: saying("Use charcoal.")},
+		Set{Name: "kiln", Version: "v4.10", Index: saying("Use gas.")},
+		Set{Name: "kiln", Version: "5.0.0-beta.1", Index: saying("Use hydrogen.")},
+		Set{Name: "kiln", Version: "next", Index: saying("Use sunlight.")},
+		Set{Name: "Pit Fire", Index: saying("Use straw.")},
+	)
+	for request, want := range map[SearchRequest]string{
+		{Query: "firing", Docs: "kiln"}:       "[kiln@v4.10:fire] Firing",
+		{Query: "firing", Version: "4.9"}:     "[kiln@4.9.0:fire]",
+		{Query: "firing", Version: "4"}:       "[kiln@v4.10:fire]",
+		{Query: "straw"}:                      "[pit-fire:fire]",
+		{Query: "charcoal"}:                   "There are hits in: docs kiln, version 4.9.0",
+		{Query: "firing", Docs: "wheel"}:      `error: no docs "wheel"; use one of: kiln, pit-fire`,
+		{Query: "firing", Version: "ancient"}: `error: no version "ancient"; use one of: latest, v4.10, 4.9.0, 5.0.0-beta.1, next`,
+	} {
+		checkHas(t, fmt.Sprint(request), outcome(l.Search(request)), want)
+	}
+	for id, want := range map[string]string{
+		"kiln:fire":        "Use gas.",
+		"kiln@latest:fire": "Use gas.",
+		"kiln@next:fire":   "Use sunlight.",
+		"pit-fire":         "[pit-fire:fire] Firing",
+		"":                 "[kiln@4.9.0:] Kiln 4.9.0 (1 page)\n",
+		"fire":             `error: several docs have "fire"; use one of: [kiln@v4.10:fire]`,
+		"kiln@3:fire":      `error: no version "3"`,
+	} {
+		checkHas(t, id, get(l, id, 0), want)
+	}
+	if _, err := NewLibrary(l.sets[0], l.sets[0]); err == nil {
+		t.Error("two sets with one name and version are accepted")
+	}
+}
