@@ -87,11 +87,10 @@ func TestTrigramsFindWhatAScanFinds(t *testing.T) {
 	}
 	r := rand.New(rand.NewPCG(5, 5))
 	var words []string
-	for range 20_000 {
-		if word := indextest.Word(r); s.Mentions(word).Count > 0 {
-			words = append(words, word)
-		}
+	for _, page := range pages {
+		words = append(words, strings.Fields(strings.ToLower(page.Title+" "+page.Description))...)
 	}
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, "._`:…") })
 	slices.Sort(words)
 	words = slices.Compact(words)
 	for range 300 {

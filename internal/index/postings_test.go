@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,13 +8,10 @@ import (
 )
 
 func TestListIsCodedAsDocumented(t *testing.T) {
-	var list growingList
-	for _, number := range []uint32{4, 9, 10} {
-		list.add(number, 0, 0)
-	}
 	// With order 1, low bit first: gap 4 is 0 1 01, gap 0 is 1 0, and the value 0 is 1.
-	if got, want := list.appendPacked(nil), []byte{1, 0b010_11010, 0b101_11}; !bytes.Equal(got, want) {
-		t.Errorf("the list is %08b, want %08b", got, want)
+	got := unpackList(nil, []byte{1, 0b010_11010, 0b101_11}, 3, 11)
+	if want := []Posting{{4, 0}, {9, 0}, {10, 0}}; !slices.Equal(got, want) {
+		t.Errorf("the list is %v, want %v", got, want)
 	}
 }
 

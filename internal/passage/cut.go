@@ -102,7 +102,7 @@ func nextCut(places []place, end int) int {
 func (c *cutter) findPlaces(text []byte) {
 	var lead, opener []byte
 	var before Lines // the last line that was not blank
-	afterBlank, topic := false, -1
+	afterBlank, topic := true, -1
 	for lines := NewLines(text, ""); lines.Next(); afterBlank = lines.Kind == Blank {
 		if lines.Kind == Blank {
 			c.addLine(text, &lines, place{seam: never, lead: lead})

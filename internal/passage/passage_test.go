@@ -82,7 +82,7 @@ func TestLabels(t *testing.T) {
 		"## Firing":                 "Firing",
 		"* `cone` - (Required) A":   "`cone`",
 		"| KILN_HEAT | Degrees |":   " KILN_HEAT ",
-		"**Type:** number":          "**Type:**",
+		"**Type:** `number`":        "**Type:**",
 		"OverheatError":             "OverheatError",
 		"`cone` is in a sentence.":  "",
 		"An ordinary line of text.": "",

@@ -211,7 +211,7 @@ func (l lexicon) near(text string, edits int) []usage {
 	}
 	isNear := func(word []byte, _ index.List) bool {
 		gap := utf8.RuneCount(word) - length
-		return -edits <= gap && gap <= edits && (length > 4 && edits == 1 || word[0] == text[0]) &&
+		return -edits <= gap && gap <= edits && (length > 4*edits || word[0] == text[0]) &&
 			levenshtein.ComputeDistance(text, string(word)) == edits
 	}
 	// A wrong letter spoils the trigrams that overlap its bytes, and a swap those of two letters.
