@@ -26,7 +26,7 @@ func Generators() []Generator {
 	return []Generator{
 		// Docusaurus, VitePress and Starlight.
 
-		// MkDocs and mdBook.
+		mkdocsGenerator, mdbookGenerator,
 
 		// Hugo and Jekyll.
 

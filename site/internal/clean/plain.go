@@ -122,3 +122,9 @@ func (p *flattener) tag(raw []byte) {
 		}
 	}
 }
+
+// PlainText returns the words of a block or a link that was parsed from src, as one line.
+func PlainText(src []byte, node ast.Node) string {
+	text, _ := plainText(src, node, len(src))
+	return text
+}

@@ -46,25 +46,36 @@ type RegionMark func(line []byte) (name string, start, ok bool)
 // Region returns the lines of the named region without any marks, or nil if there is none.
 // A region that is never closed runs to the end.
 func Region(text *source.Text, name string, mark RegionMark) *source.Text {
+	return regions(text, name, mark, false)
+}
+
+// Regions is Region for a name that may mark several regions, which it joins.
+func Regions(text *source.Text, name string, mark RegionMark) *source.Text {
+	return regions(text, name, mark, true)
+}
+
+func regions(text *source.Text, name string, mark RegionMark, all bool) *source.Text {
 	var out source.Builder
-	depth := 0
+	depth, seen := 0, false
 	for at, line := range Lines(text.Bytes) {
 		switch found, start, ok := mark(line); {
 		case depth == 0:
 			if ok && start && found == name {
-				depth = 1
+				depth, seen = 1, true
 			}
 		case !ok:
 			out.Copy(text, at, at+len(line))
 		case start:
 			depth++
 		case found == name, found == "" && depth == 1:
-			return out.Text()
+			if depth = 0; !all {
+				return out.Text()
+			}
 		default:
 			depth = max(depth-1, 1)
 		}
 	}
-	if depth == 0 {
+	if !seen {
 		return nil
 	}
 	return out.Text()

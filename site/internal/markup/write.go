@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,6 +39,14 @@ func Label(title string) string {
 		title += `\`
 	}
 	return "**" + title + "**"
+}
+
+// Anchor returns a target for links to "#id", which the cleaner notes and drops. id may be empty.
+func Anchor(id string) string {
+	if id == "" {
+		return ""
+	}
+	return `<a id="` + html.EscapeString(id) + `"></a>`
 }
 
 // WriteLabel writes label as a paragraph, each line after prefix. An empty label only ends the block.

@@ -71,6 +71,14 @@ func Resolve(path string) string {
 	return filepath.Join(Resolve(parent), filepath.Base(path))
 }
 
+// Join returns the path that a file in dir means by name, which may be absolute.
+func Join(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
 // Within reports whether path is dir or lies below it. Both are clean.
 func Within(dir, path string) bool {
 	rest, ok := strings.CutPrefix(path, dir)

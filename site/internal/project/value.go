@@ -204,3 +204,16 @@ func (v Value) Time() (time.Time, bool) {
 	}
 	return time.Time{}, false
 }
+
+// Transform returns v with f applied to every value in it, outermost first. key is "" in a list.
+func (v Value) Transform(f func(key string, v Value) Value) Value {
+	v.items = slices.Clone(v.items)
+	for i, item := range v.items {
+		key := ""
+		if v.Kind == Map {
+			key = v.keys[i]
+		}
+		v.items[i] = f(key, item).Transform(f)
+	}
+	return v
+}

@@ -29,13 +29,6 @@ var (
 	variantsLines   = markup.Pattern(`ln\[([\d:,]+)\]`)
 )
 
-func resolve(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
 func (p *page) read(inc markup.Include) *source.Text {
 	if strings.Contains(inc.Name, "://") {
 		return p.includer.Refuse(inc, "docgen does not download includes", "copy the text into the project")
@@ -90,13 +83,13 @@ func (p *page) includeFiles(text *source.Text) *source.Text {
 		return text
 	}
 	options := p.Extensions["mdx_include"].Over(p.Extensions["markdown_include.include"])
-	base := resolve(p.Dir, options.Get("base_path").String())
+	base := project.Join(p.Dir, options.Get("base_path").String())
 	return markup.Replace(text, "{!", bangInclude, func(out *source.Builder, m markup.Match) bool {
 		if m.Group(1) != "" {
 			out.Copy(text, m.Start+1, m.End)
 			return true
 		}
-		inc := markup.Include{At: text.Pos(m.Start), Name: m.Group(3), Path: resolve(base, m.Group(3)), Expand: p.includeFiles}
+		inc := markup.Include{At: text.Pos(m.Start), Name: m.Group(3), Path: project.Join(base, m.Group(3)), Expand: p.includeFiles}
 		selectRanges(&inc, m.Group(4), "-")
 		p.includer.InsertHere(out, p.read(inc))
 		return true
@@ -105,7 +98,7 @@ func (p *page) includeFiles(text *source.Text) *source.Text {
 
 func (p *page) includeVariants(text *source.Text) *source.Text {
 	return markup.Replace(text, "{*", variantsInclude, func(out *source.Builder, m markup.Match) bool {
-		inc := markup.Include{At: text.Pos(m.Start), Name: m.Group(1), Path: resolve(p.Dir, m.Group(1)), Verbatim: true}
+		inc := markup.Include{At: text.Pos(m.Start), Name: m.Group(1), Path: project.Join(p.Dir, m.Group(1)), Verbatim: true}
 		if lines := variantsLines().FindStringSubmatch(m.Group(2)); lines != nil {
 			selectRanges(&inc, lines[1], ":")
 		}
@@ -187,9 +180,9 @@ func (p *page) writeIncluded(out *source.Builder, inc markup.Include, d includeD
 func (p *page) matchFiles(from, name string, exclude []string) []string {
 	locate := func(name string) string {
 		if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
-			return resolve(from, name)
+			return project.Join(from, name)
 		}
-		return resolve(p.DocsDir, name)
+		return project.Join(p.DocsDir, name)
 	}
 	paths := []string{locate(name)}
 	if strings.ContainsAny(name, "*?[{") && !p.Project.IsFile(paths[0]) {

@@ -103,7 +103,7 @@ func (c *converter) inlineAttributes(before, rest []byte) (string, int) {
 	if !followsElement && !bytes.HasPrefix(bytes.TrimSpace(rest[length:]), []byte("|")) {
 		return "", 0
 	}
-	return anchor(attrs.id), length
+	return markup.Anchor(attrs.id), length
 }
 
 // icon drops an icon. One that stands alone in a cell, a link or a line says something, so it is named.
@@ -125,7 +125,7 @@ func (c *converter) icon(before, rest []byte) (string, int) {
 	if last, _ := utf8.DecodeLastRune(before); len(before) == 0 || strings.ContainsRune(" [(*_", last) {
 		length = len(rest) - len(after)
 	}
-	return anchor(attrs.id), length
+	return markup.Anchor(attrs.id), length
 }
 
 // keys spells "++ctrl+page-up++" as "Ctrl+Page Up".

@@ -107,7 +107,7 @@ func (c *converter) tabLabel(title, extension string) string {
 	if options.Get("combine_header_slug").True() && c.heading != "" {
 		id = c.heading + cmp.Or(options.Get("separator").String(), "-") + id
 	}
-	return markup.Label(title) + anchor(id)
+	return markup.Label(title) + markup.Anchor(id)
 }
 
 // slashBlock opens or closes a "/// name | argument" block of pymdownx.blocks.
@@ -165,14 +165,14 @@ func (c *converter) wholeLine(l line) bool {
 	}
 	if bytes.HasPrefix(content, []byte(":::")) && c.hasPlugin("mkdocstrings") {
 		if m := apiLine().FindSubmatch(content); m != nil {
-			c.writeLabel(l, "API reference: `"+string(m[1])+"`"+anchor(string(m[1])))
+			c.writeLabel(l, "API reference: `"+string(m[1])+"`"+markup.Anchor(string(m[1])))
 			c.options = len(l.lead) + 1
 			return true
 		}
 	}
 	if attrs, length := c.attributesAt(content); length > 0 && length == len(content) {
 		if attrs.id != "" {
-			c.out.WriteString(c.prefix(l) + anchor(attrs.id) + "\n")
+			c.out.WriteString(c.prefix(l) + markup.Anchor(attrs.id) + "\n")
 		}
 		return true
 	}

@@ -36,9 +36,9 @@ func (p *page) macros(text *source.Text) *source.Text {
 		case tag != "":
 			name, dir := unquote(m.Group(2)), p.DocsDir
 			if custom := options.Get("include_dir").String(); custom != "" {
-				dir = resolve(p.Dir, custom)
+				dir = project.Join(p.Dir, custom)
 			}
-			inc := markup.Include{At: text.Pos(m.Start), Name: name, Path: resolve(dir, name), Expand: p.macros}
+			inc := markup.Include{At: text.Pos(m.Start), Name: name, Path: project.Join(dir, name), Expand: p.macros}
 			p.includer.InsertHere(out, p.read(inc))
 		case m.Group(3) != "":
 			value := p.variable(m.Group(3))
@@ -75,7 +75,7 @@ func (p *page) shortcodes(text *source.Text) *source.Text {
 			name := args[strings.LastIndexAny(args, ".*")+1:]
 			out.WriteString("`" + name + "` {#" + args + "}\n\n[" + args + "]: #" + args + "\n")
 		case kind == "option":
-			out.WriteString("`" + args + "`" + anchor("+"+args))
+			out.WriteString("`" + args + "`" + markup.Anchor("+"+args))
 		case args == "":
 			out.WriteString("(" + kind + ")")
 		default:
@@ -148,4 +148,3 @@ func (p *page) abbreviations(text *source.Text) *source.Text {
 	})
 }
 
-func anchor(id string) string { return enclose(`<a id="`, strings.ReplaceAll(id, `"`, ""), `"></a>`) }

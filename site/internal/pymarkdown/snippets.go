@@ -133,9 +133,9 @@ func (p *page) readSnippet(inc markup.Include) *source.Text {
 	restricted := !p.Extensions[snippetsExtension].Get("restrict_base_path").False()
 	beyondBase := false
 	for _, base := range p.snippetBases() {
-		path := resolve(base, inc.Name)
+		path := project.Join(base, inc.Name)
 		if p.Project.IsFile(base) { // a base may name the one file that it offers
-			if path = resolve(filepath.Dir(base), inc.Name); path != base {
+			if path = project.Join(filepath.Dir(base), inc.Name); path != base {
 				continue
 			}
 		}
@@ -166,7 +166,7 @@ func (p *page) snippetBases() []string {
 		} else if base.Tag == "!relative" {
 			bases = append(bases, filepath.Dir(p.path))
 		} else {
-			bases = append(bases, resolve(p.Dir, name))
+			bases = append(bases, project.Join(p.Dir, name))
 		}
 	}
 	if bases == nil {

@@ -1,0 +1,244 @@
+package dialect
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"docgen/internal/diag"
+	"docgen/internal/suggest"
+	"docgen/site/internal/project"
+)
+
+// order sorts the pages of each language by the site's navigation. Pages that it does not name are
+// published all the same, and follow by folder.
+func (m *mkdocs) order(docs []*Doc) ([]*Doc, error) {
+	byVariant := map[string][]*Doc{}
+	for _, doc := range docs {
+		byVariant[doc.Variant] = append(byVariant[doc.Variant], doc)
+	}
+	var ordered []*Doc
+	for _, variant := range slices.Sorted(maps.Keys(byVariant)) {
+		n := newMkDocsNav(m, variant, byVariant[variant])
+		nav := n.configured()
+		nav = append(nav, n.folder(".").Items...)
+		if n.err != nil {
+			return nil, n.err
+		}
+		ordered = append(ordered, OrderByNav(byVariant[variant], nav)...)
+	}
+	return ordered, nil
+}
+
+// mkdocsNav builds the navigation of one language from nav in mkdocs.yml, and from the files that
+// the plugins awesome-pages, awesome-nav and literate-nav read in each folder.
+type mkdocsNav struct {
+	*mkdocs
+	variant  string
+	pages    map[string]*Doc     // by Rel
+	children map[string][]string // the paths of the pages and folders in a folder
+	entered  map[string]bool     // a folder is listed once, whoever names it again
+	err      error
+}
+
+// navSource is a list of entries, with the file that holds it and the folder that its paths count from.
+type navSource struct {
+	file, dir string
+	named     map[string]bool // what it names itself, which its wildcards leave out
+	reversed  bool
+}
+
+func newMkDocsNav(m *mkdocs, variant string, docs []*Doc) *mkdocsNav {
+	n := &mkdocsNav{mkdocs: m, variant: variant, pages: docsByRel(docs), children: map[string][]string{}, entered: map[string]bool{}}
+	for rel := range n.pages {
+		for known := false; !known && rel != "."; rel = path.Dir(rel) {
+			_, known = n.children[path.Dir(rel)]
+			n.children[path.Dir(rel)] = append(n.children[path.Dir(rel)], rel)
+		}
+	}
+	compareNames := strings.Compare
+	if n.uses("awesome-nav") {
+		compareNames = CompareNatural
+	}
+	for _, children := range n.children {
+		slices.SortFunc(children, func(a, b string) int {
+			x, y := n.pages[a], n.pages[b]
+			return cmp.Or(trueFirst(x != nil && x.IsIndex(), y != nil && y.IsIndex()), trueFirst(x != nil, y != nil), compareNames(a, b))
+		})
+	}
+	return n
+}
+
+func (n *mkdocsNav) configured() []NavItem {
+	nav := n.config.First("nav", "pages")
+	for _, language := range n.plugins["i18n"].Get("languages").List() {
+		isThis := language.Get("locale").String() == n.variant || n.variant == "" && language.Get("default").True()
+		if isThis && language.Get("nav").Exists() {
+			nav = language.Get("nav")
+		}
+	}
+	if n.uses("awesome-nav") || n.literateFile(".") != "" {
+		return nil
+	}
+	return n.list(navSource{file: n.env.Config, dir: "."}, navEntries(nav))
+}
+
+func navEntries(v project.Value) (entries []navEntry) {
+	for _, item := range v.List() {
+		if item.Kind == project.Scalar {
+			entries = append(entries, navEntry{target: item.String(), line: item.Line})
+		} else if glob := item.Get("glob"); glob.Kind == project.Scalar && strings.Contains(glob.String(), "*") {
+			entries = append(entries, navEntry{target: glob.String()})
+			continue
+		}
+		for label, value := range item.Entries() {
+			entry := navEntry{label: label, target: value.String(), line: value.Line}
+			if value.Kind != project.Scalar {
+				entry.items = navEntries(value)
+			}
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (n *mkdocsNav) list(s navSource, entries []navEntry) []NavItem {
+	s.named = map[string]bool{}
+	s.collectNames(entries)
+	return n.items(s, entries)
+}
+
+func (s navSource) collectNames(entries []navEntry) {
+	for _, entry := range entries {
+		s.named[path.Join(s.dir, entry.target)] = true
+		s.collectNames(entry.items)
+	}
+}
+
+func (n *mkdocsNav) items(s navSource, entries []navEntry) (items []NavItem) {
+	for _, entry := range entries {
+		rel := path.Join(s.dir, entry.target)
+		rest, isRest := strings.CutPrefix(entry.target, "...")
+		item := NavItem{Label: entry.label, Doc: n.pages[rel]}
+		switch {
+		case item.Doc != nil, entry.target == "":
+		case n.children[rel] != nil:
+			item = n.folder(rel)
+			item.Label = cmp.Or(entry.label, item.Label)
+		case isRest:
+			item.Items = n.matching(s, restGlob(rest))
+		case strings.Contains(entry.target, "*"):
+			item.Items = n.matching(s, entry.target)
+		default:
+			n.reportMissing(s, entry)
+		}
+		item.Items = append(item.Items, n.items(s, entry.items)...)
+		items = append(items, item)
+	}
+	return items
+}
+
+// restGlob reads what follows the "..." of awesome-pages, such as " | flat | glob=api/*".
+func restGlob(filter string) string {
+	glob := strings.TrimPrefix(strings.TrimSpace(filter[strings.LastIndexByte(filter, '|')+1:]), "glob=")
+	if glob == "" || glob == "flat" || strings.HasPrefix(glob, "regex=") {
+		return "*"
+	}
+	return glob
+}
+
+// matching lists the pages and folders that a glob matches and that the source does not name.
+func (n *mkdocsNav) matching(s navSource, glob string) (items []NavItem) {
+	glob, foldersOnly := strings.CutSuffix(glob, "/")
+	var visit func(dir string)
+	visit = func(dir string) {
+		children := slices.Clone(n.children[dir])
+		if s.reversed {
+			slices.Reverse(children)
+		}
+		for _, rel := range children {
+			doc := n.pages[rel]
+			switch matches := doublestar.MatchUnvalidated(glob, strings.TrimPrefix(rel, s.dir+"/")); {
+			case s.named[rel]:
+			case doc != nil && matches && !foldersOnly:
+				items = append(items, NavItem{Doc: doc})
+			case doc == nil && matches:
+				items = append(items, n.folder(rel))
+			case doc == nil && strings.Contains(glob, "/"):
+				visit(rel)
+			}
+		}
+	}
+	visit(s.dir)
+	return items
+}
+
+// folder lists a folder by its own navigation file, if it has one, and then whatever that leaves out.
+func (n *mkdocsNav) folder(dir string) NavItem {
+	if n.entered[dir] {
+		return NavItem{}
+	}
+	n.entered[dir] = true
+	s, label := navSource{dir: dir}, Humanize(path.Base(dir))
+	var entries []navEntry
+	if s.file = n.literateFile(dir); s.file != "" {
+		text, err := n.env.Project.Read(s.file)
+		if n.err = cmp.Or(n.err, err); err == nil {
+			entries = literateEntries(readSummary(text))
+		}
+	} else if s.file = n.awesomeFile(dir); s.file != "" {
+		config, err := n.env.Project.ReadConfig(s.file)
+		n.err = cmp.Or(n.err, err)
+		label, entries = cmp.Or(config.Get("title").String(), label), navEntries(config.First("nav", "arrange"))
+		s.reversed = config.Get("order").String() == "desc" || config.Get("sort", "direction").String() == "desc"
+	}
+	return NavItem{Label: label, Items: n.list(s, append(entries, navEntry{target: "*"}))}
+}
+
+// literateEntries reads a line without a link or children, such as "*.md", as a wildcard.
+func literateEntries(entries []navEntry) []navEntry {
+	for i, entry := range entries {
+		if entry.target == "" && entry.items == nil && strings.Contains(entry.label, "*") {
+			entries[i] = navEntry{target: entry.label}
+		}
+		literateEntries(entry.items)
+	}
+	return entries
+}
+
+func (n *mkdocsNav) literateFile(dir string) string {
+	return n.navFile(dir, "literate-nav", "nav_file", "SUMMARY.md")
+}
+
+func (n *mkdocsNav) awesomeFile(dir string) string {
+	return cmp.Or(n.navFile(dir, "awesome-nav", "filename", ".nav.yml"), n.navFile(dir, "awesome-pages", "filename", ".pages"))
+}
+
+func (n *mkdocsNav) navFile(dir, plugin, option, fallback string) string {
+	if !n.uses(plugin) {
+		return ""
+	}
+	return n.env.Project.Find(filepath.Join(n.docsDir, dir), cmp.Or(n.plugins[plugin].Get(option).String(), fallback))
+}
+
+// reportMissing reports an entry that names a markdown file which does not exist.
+func (n *mkdocsNav) reportMissing(s navSource, entry navEntry) {
+	finding := diag.Finding{Pos: n.env.Project.Pos(s.file, entry.line)}
+	switch {
+	case strings.HasPrefix(entry.target, "!include "):
+		finding.Text, finding.Fix = "the pages of "+entry.target+" are left out", "build that site by itself"
+	case path.Ext(entry.target) == ".md" && !strings.Contains(entry.target, ":") && !n.uses("i18n") && !n.uses("gen-files"):
+		finding.Text = "the navigation names " + entry.target + ", which does not exist"
+		if near := suggest.Nearest(path.Join(s.dir, entry.target), slices.Sorted(maps.Keys(n.pages)), 1); len(near) > 0 {
+			finding.Fix = "did you mean " + strings.TrimPrefix(near[0], s.dir+"/") + "?"
+		}
+	default:
+		return
+	}
+	n.env.Report(finding)
+}
