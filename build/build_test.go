@@ -23,8 +23,10 @@ func TestRebuildEqualsAFreshBuild(t *testing.T) {
 		"without its index":    func(out tree) { delete(out, "llms.idx") },
 		"with a cut index":     func(out tree) { out["llms.idx"] = out["llms.idx"][:100] },
 		"with a garbled index": func(out tree) { out["llms.idx"] = "garbage" },
-		"with pages only":      func(out tree) { maps.DeleteFunc(out, func(name, _ string) bool { return strings.HasPrefix(name, "llms.") }) },
-		"emptied by a crash":   func(out tree) { out["llms.txt"], out["guide/firing.md"], out["llms.idx"] = "", "", "" },
+		"with pages only": func(out tree) {
+			maps.DeleteFunc(out, func(name, _ string) bool { return strings.HasPrefix(name, "llms.") })
+		},
+		"emptied by a crash": func(out tree) { out["llms.txt"], out["guide/firing.md"], out["llms.idx"] = "", "", "" },
 		"checked out with CRLF": func(out tree) {
 			for _, name := range []string{"llms.txt", "llms-full.txt", "index.md", "guide/secret.md"} {
 				out[name] = strings.ReplaceAll(out[name], "\n", "\r\n")
@@ -84,11 +86,11 @@ func TestWhatIsNotDocgensStopsTheBuild(t *testing.T) {
 	for name, content := range map[string]string{
 		"llms.txt":          "# My own\n",
 		"llms-full.txt":     "mine",
-		"guide/new-name.md": "# My own\n",
+		"new/deep/page.md":  "# My own\n",
 		"guide/firing.md":   s.before["guide/firing.md"] + "My addition.\n",
 		"index.md":          s.before["guide/firing.md"],
 		"new":               "a file where a folder goes",
-		"was-file.md":       "-> " + filepath.Join(elsewhere, "page.md"),
+		"guide/new-name.md": "-> " + filepath.Join(elsewhere, "page.md"),
 		"new/deep":          "-> " + filepath.Join(elsewhere, "deep"),
 		"new/deep/page.md/": "",
 		stageDir:            "-> " + elsewhere,
@@ -162,8 +164,10 @@ func TestOutAmongTheSources(t *testing.T) {
 		expectTree(t, root, want)
 	}
 
-	tree{"dist/notes.md": "# Mine\n"}.writeTo(t, dir)
-	for _, out := range []string{"dist", "dist", "agents/v1", "agents/v1"} {
+	for _, out := range []string{"agents/v1", "agents/v1", "dist", "dist"} {
+		if out == "dist" {
+			tree{"dist/notes.md": "# Mine\n"}.writeTo(t, dir)
+		}
 		if report := mustBuild(t, dir, filepath.Join(dir, out)); report.Pages != len(firstEdition) {
 			t.Errorf("--out %s: %d pages, want %d", out, report.Pages, len(firstEdition))
 		}

@@ -87,13 +87,11 @@ func mustBuild(t testing.TB, dir, out string) *Report {
 // Between them, the two editions hold every kind of change that a rebuild can bring.
 var (
 	firstEdition = tree{
-		"index.md":            "# Home\n\nSee [firing](guide/firing.md).\n",
-		"guide/firing.md":     "# Firing\n\nSlowly.\n",
-		"guide/secret.md":     "# Secret\n\nThe zqsecret glaze.\n",
-		"guide/old-name.md":   "# Wedging\n\nLike dough.\n",
-		"gone/deep/page.md":   "# Gone\n\nThe zqgone recipe.\n",
-		"was-file.md":         "# Shape\n\nA file.\n",
-		"was-folder.md/in.md": "# Inside\n\nA folder.\n",
+		"index.md":          "# Home\n\nSee [firing](guide/firing.md).\n",
+		"guide/firing.md":   "# Firing\n\nSlowly.\n",
+		"guide/secret.md":   "# Secret\n\nThe zqsecret glaze.\n",
+		"guide/old-name.md": "# Wedging\n\nLike dough.\n",
+		"gone/deep/page.md": "# Gone\n\nThe zqgone recipe.\n",
 	}
 	secondEdition = tree{
 		"index.md":          firstEdition["index.md"],
@@ -101,8 +99,6 @@ var (
 		"guide/secret.md":   "---\ndraft: true\n---\n" + firstEdition["guide/secret.md"],
 		"guide/new-name.md": firstEdition["guide/old-name.md"],
 		"new/deep/page.md":  "# New\n\nFresh.\n",
-		"was-file.md/in.md": "# Inside\n\nA folder now.\n",
-		"was-folder.md":     "# Shape\n\nA file now.\n",
 	}
 	// neighbours is what others keep in the output folder.
 	neighbours = tree{

@@ -89,12 +89,9 @@ func (f *folder) inOtherOutput(name string) bool {
 }
 
 // obstacle says why what lies at name may not make way for a staged file or folder, or "" if it may.
-func (f *folder) obstacle(name string, found fs.FileInfo, stale []string) string {
+func (f *folder) obstacle(name string, found fs.FileInfo) string {
 	switch {
 	case found.IsDir():
-		if next, _ := slices.BinarySearch(stale, name+"/"); next < len(stale) && strings.HasPrefix(stale[next], name+"/") {
-			return ""
-		}
 		return "is a folder, where docgen would write a file"
 	case !found.Mode().IsRegular():
 		return "is a link or a special file, which docgen neither follows nor replaces"

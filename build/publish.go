@@ -19,10 +19,10 @@ import (
 
 // publish makes the folder hold this build's files, or else leaves it as it was.
 func (f *folder) publish(ctx context.Context, r *Report) error {
-	stale, warnings := f.staleFiles()
-	if err := f.checkWayIsClear(stale); err != nil {
+	if err := f.checkWayIsClear(); err != nil {
 		return err
 	}
+	stale, warnings := f.staleFiles()
 	// From here on an interrupt is not heeded: finishing is as quick as going back.
 	if err := ctx.Err(); err != nil {
 		return err
@@ -46,13 +46,13 @@ func (f *folder) publish(ctx context.Context, r *Report) error {
 	return nil
 }
 
-func (f *folder) checkWayIsClear(stale []string) error {
+func (f *folder) checkWayIsClear() error {
 	var obstacles diag.List
 	err := f.eachMove(".", func(name string, found fs.FileInfo) error {
 		if found == nil {
 			return nil
 		}
-		if why := f.obstacle(name, found, stale); why != "" {
+		if why := f.obstacle(name, found); why != "" {
 			obstacles = append(obstacles, diag.Finding{
 				Pos: diag.Pos{File: f.path(name)}, Severity: diag.Error, Text: why, Fix: "move it away, or choose another --out",
 			})
@@ -111,7 +111,6 @@ func (t *transaction) apply(stale []string) error {
 			return t.writeError(name, err)
 		}
 	}
-	t.prune(".")
 	return t.eachMove(".", func(name string, found fs.FileInfo) error {
 		return t.writeError(name, t.install(name, found))
 	})
@@ -127,7 +126,7 @@ func (t *transaction) retire(name string) error {
 
 func (t *transaction) install(name string, found fs.FileInfo) error {
 	staged, target, backup := t.path(newDir, name), t.path(name), t.path(oldDir, name)
-	if found == nil || found.IsDir() { // a folder in the way makes the rename fail
+	if found == nil {
 		return t.move(staged, target)
 	}
 	if err := t.disk.MkdirAll(filepath.Dir(backup)); err != nil {
@@ -172,7 +171,7 @@ func (t *transaction) move(from, to string) error {
 func (t *transaction) rollBack() error {
 	var first error
 	for _, r := range slices.Backward(t.undo) {
-		first = cmp.Or(first, t.disk.MkdirAll(filepath.Dir(r.to)), t.disk.Rename(r.from, r.to))
+		first = cmp.Or(first, t.disk.Rename(r.from, r.to))
 	}
 	if first != nil {
 		return fmt.Errorf("%s now holds both old and new files; build again: %w", t.dir, first)
