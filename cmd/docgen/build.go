@@ -78,7 +78,7 @@ func runBuild(cmd *cobra.Command, o build.Options) error {
 	bar.Clear()
 
 	if findings, ok := errors.AsType[diag.List](err); ok {
-		printFindings(stderr, findings)
+		printFindings(stderr, findings, true)
 		if findings.HasErrors() {
 			return fmt.Errorf("nothing was written, because of %s", counted(len(findings), "problem"))
 		}
@@ -87,7 +87,7 @@ func runBuild(cmd *cobra.Command, o build.Options) error {
 	if err != nil {
 		return err
 	}
-	printFindings(stderr, report.Warnings[:min(shownWarnings, len(report.Warnings))])
+	printFindings(stderr, report.Warnings[:min(shownWarnings, len(report.Warnings))], false)
 	if more := len(report.Warnings) - shownWarnings; more > 0 {
 		fmt.Fprintf(stderr, "... and %s; to see all, run: docgen check %s\n", counted(more, "more warning"), cmp.Or(o.Dir, "."))
 	}

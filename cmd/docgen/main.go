@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"docgen/internal/diag"
@@ -53,24 +52,13 @@ func run(args []string) int {
 		return exitUsage
 	case errors.Is(err, errReported):
 	case errors.As(err, &findings):
-		printFindings(stderr, findings)
+		printFindings(stderr, findings, true)
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "docgen: interrupted")
 	default:
 		fmt.Fprintf(stderr, "docgen: %v\n", err)
 	}
 	return exitFailure
-}
-
-// printFindings writes one line for each finding.
-func printFindings(w io.Writer, findings diag.List) {
-	for _, f := range findings {
-		line := terminal.Line(f.String())
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = "./" + line // GitHub Actions would take this file name for a command
-		}
-		fmt.Fprintln(w, line)
-	}
 }
 
 // checkedWriter remembers a failed write, so that results cut short never exit as a success.

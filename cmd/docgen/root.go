@@ -43,6 +43,7 @@ llms.txt, clean page files and one search index, and serves that index over MCP.
 		newBuildCommand(),
 		newSearchCommand(),
 		newGetCommand(),
+		newCheckCommand(),
 		newInfoCommand(),
 		newVersionCommand(),
 	)
