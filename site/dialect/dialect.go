@@ -7,6 +7,8 @@ package dialect
 
 import (
 	"docgen/internal/diag"
+	"docgen/site/internal/hugo"
+	"docgen/site/internal/jekyll"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -29,6 +31,8 @@ func Generators() []Generator {
 		mkdocsGenerator, mdbookGenerator,
 
 		// Hugo and Jekyll.
+		{Name: "hugo", Detect: hugo.FindConfig, Open: openHugo},
+		{Name: "jekyll", Detect: jekyll.FindConfig, Open: openJekyll},
 
 		// A provider's docs have no config, so any config goes first.
 		{Name: "terraform", Detect: detectTerraform, Open: openTerraform},

@@ -1,0 +1,167 @@
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"docgen/internal/diag"
+	"docgen/site/internal/hugo"
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+type hugoSite struct {
+	env      Env
+	site     *hugo.Site
+	includes *markup.Includes
+}
+
+func openHugo(env Env) (Dialect, error) {
+	overrides := env.Settings.Generator
+	if env.Settings.Source != "" {
+		mount := map[string]any{"source": env.Settings.Source, "target": "content"}
+		overrides = project.ValueOf(map[string]any{"module": map[string]any{"mounts": []any{mount}}}).Over(overrides)
+	}
+	site, err := hugo.Open(env.Project, env.Dir, overrides)
+	return &hugoSite{env: env, site: site, includes: markup.NewIncludes(env.Project, env.Report)}, err
+}
+
+func (h *hugoSite) Site() Site {
+	config := h.site.Languages[0].Config
+	return Site{
+		Name:    config.Get("title").String(),
+		Summary: config.Get("params", "description").Over(config.Get("description")).String(),
+		BaseURL: h.site.BaseURL(),
+		Roots:   h.roots(),
+		Assets:  h.site.StaticDirs(),
+	}
+}
+
+// roots gives the mounted folders, and for a mounted file its folder with all else skipped.
+func (h *hugoSite) roots() []Root {
+	var dirs []string
+	whole, files := map[string]bool{}, map[string]bool{}
+	for _, mount := range h.site.Mounts {
+		dir := mount.Source
+		if h.env.Project.IsFile(dir) || markup.IsMarkdown(dir) {
+			files[dir], dir = true, filepath.Dir(dir)
+		} else {
+			whole[dir] = true
+		}
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	var roots []Root
+	for _, dir := range dirs {
+		root := Root{Dir: dir, Extensions: hugo.Extensions()}
+		if !whole[dir] {
+			if slices.ContainsFunc(dirs, func(outer string) bool { return whole[outer] && project.Within(outer, dir) }) {
+				continue
+			}
+			root.Skip = func(rel string, _ bool) bool { return !files[filepath.Join(dir, rel)] }
+		}
+		roots = append(roots, root)
+	}
+	return roots
+}
+
+func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
+	var (
+		docs  []*Doc
+		pages []*hugo.Page
+	)
+	for _, file := range files {
+		for _, page := range h.site.Add(file.Path, file.Front) {
+			doc := *file
+			doc.Data = page
+			docs, pages = append(docs, &doc), append(pages, page)
+		}
+	}
+	h.site.Resolve(pages, time.Now())
+	var faults diag.List
+	readable := map[string]bool{}
+	for i, doc := range docs {
+		h.describe(doc, pages[i])
+		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished()
+		faults = append(faults, unclearDate(h.env, doc, pages[i].BadDate)...)
+	}
+	for file, ok := range readable {
+		if !ok {
+			h.includes.Withhold(file)
+		}
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return h.order(docs), nil
+}
+
+// unclearDate refuses a date that may or may not keep a page from being published.
+func unclearDate(env Env, doc *Doc, date project.Value) diag.List {
+	if doc.Hidden != "" || !date.Exists() {
+		return nil
+	}
+	return diag.List{{
+		Pos: env.Project.Pos(doc.Path, date.Line), Severity: diag.Error,
+		Text: fmt.Sprintf("%q is not a clear date, and it decides whether the page is published", date), Fix: "write it as 2024-12-31",
+	}}
+}
+
+func (h *hugoSite) describe(doc *Doc, page *hugo.Page) {
+	front := page.Front
+	doc.Front = front
+	if page.Language.Config.Get("buildDrafts").True() {
+		front = project.ValueOf(map[string]any{"draft": false}).Over(front)
+		if doc.Hidden == "draft" {
+			doc.Hidden = ""
+		}
+	}
+	doc.Hide(cmp.Or(page.Withheld, page.Headless, Flagged(front), Flagged(front.Get("params"))))
+	doc.Place(page.Route, page.Branch)
+	doc.Aliases = page.Aliases()
+	doc.Title = cmp.Or(doc.Title, front.Get("title").String())
+	doc.NavTitle = front.Get("linkTitle").String()
+	doc.Description = cmp.Or(doc.Description, front.First("description", "summary").String(), front.Get("params", "description").String())
+	if page.Language != h.site.Languages[0] {
+		doc.Variant = page.Language.Code
+	}
+	// A leaf bundle is one page of its section, and not a group.
+	doc.Rel = page.Path[1:] + path.Ext(doc.Rel)
+	if page.Branch {
+		doc.Rel = path.Join(page.Path[1:], "_index"+path.Ext(doc.Rel))
+	}
+}
+
+func hugoPage(doc *Doc) *hugo.Page {
+	page, _ := doc.Data.(*hugo.Page)
+	return page
+}
+
+// order sorts each language's sections, and the pages in each, as Hugo's lists do.
+func (h *hugoSite) order(docs []*Doc) []*Doc {
+	slices.SortStableFunc(docs, func(a, b *Doc) int { return hugo.Compare(hugoPage(a), hugoPage(b)) })
+	rank, byLanguage := map[*Doc]float64{}, map[*hugo.Language][]*Doc{}
+	for i, doc := range docs {
+		language := hugoPage(doc).Language
+		rank[doc], byLanguage[language] = float64(i), append(byLanguage[language], doc)
+	}
+	var nav []NavItem
+	for _, language := range h.site.Languages {
+		nav = append(nav, FolderNav(byLanguage[language], func(doc *Doc) (float64, bool) { return rank[doc], true })...)
+	}
+	return OrderByNav(docs, nav)
+}
+
+func (h *hugoSite) Expand(doc *Doc, body *source.Text) *source.Text {
+	return h.site.Expand(hugoPage(doc), body, h.includes.Page(doc.Path), h.env.Report)
+}
+
+func (h *hugoSite) RewriteLink(from *Doc, destination string) string {
+	return h.site.RewriteLink(hugoPage(from), destination)
+}

@@ -1,0 +1,185 @@
+package dialect
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"docgen/internal/diag"
+	"docgen/site/internal/jekyll"
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+type jekyllSite struct {
+	env      Env
+	site     *jekyll.Site
+	includes *markup.Includes
+}
+
+func openJekyll(env Env) (Dialect, error) {
+	overrides := env.Settings.Generator
+	if dir, err := filepath.Rel(env.Dir, env.Settings.Source); err == nil && env.Settings.Source != "" {
+		overrides = project.ValueOf(map[string]any{"source": dir}).Over(overrides)
+	}
+	site, err := jekyll.Open(env.Project, env.Dir, env.Config, overrides)
+	return &jekyllSite{env: env, site: site, includes: markup.NewIncludes(env.Project, env.Report)}, err
+}
+
+func (j *jekyllSite) Site() Site {
+	return Site{
+		Name:    j.site.Config.First("title", "name").String(),
+		Summary: j.site.Config.First("description", "tagline").String(),
+		BaseURL: j.site.BaseURL,
+		Roots:   []Root{{Dir: j.site.Source, Extensions: j.site.Extensions(), Skip: j.site.Skips}},
+		Assets:  []string{j.site.Source},
+	}
+}
+
+func (j *jekyllSite) Arrange(docs []*Doc) ([]*Doc, error) {
+	pages := make([]*jekyll.Page, len(docs))
+	for i, doc := range docs {
+		pages[i] = &jekyll.Page{File: doc.Path, Rel: doc.Rel, Front: doc.Front}
+		doc.Data = pages[i]
+	}
+	j.site.Resolve(pages, time.Now())
+	var faults diag.List
+	for i, doc := range docs {
+		j.describe(doc, pages[i])
+		faults = append(faults, unclearDate(j.env, doc, pages[i].BadDate)...)
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return OrderByNav(docs, j.nav(docs)), nil
+}
+
+func (j *jekyllSite) describe(doc *Doc, page *jekyll.Page) {
+	doc.Front = page.Front
+	if page.Unpublished() {
+		j.includes.Withhold(doc.Path)
+	}
+	// What is hidden for any reason must not show in the lists that Liquid makes either.
+	page.Withheld = cmp.Or(doc.Hidden, page.Withheld, Flagged(page.Front))
+	doc.Hide(cmp.Or(page.Withheld, page.Headless))
+	if page.IsHTML() {
+		doc.Hide("HTML")
+	}
+	isIndex := strings.EqualFold(path.Base(doc.Stem()), "index") || strings.HasSuffix(page.Route, "/") && doc.IsIndex() &&
+		!strings.EqualFold(path.Base(page.Route), "readme")
+	doc.Place(page.Route, isIndex && page.Collection == "" || isIndex && path.Base(page.Route) != "index")
+	for _, alias := range page.Front.Get("redirect_from").Strings() {
+		doc.Aliases = append(doc.Aliases, strings.TrimPrefix(alias, "/"))
+	}
+	doc.Title, doc.NavTitle = cmp.Or(doc.Title, page.Front.Get("title").String()), page.Title()
+	doc.Description = cmp.Or(doc.Description, page.Front.First("description", "excerpt", "summary").String())
+	doc.Rel = page.NavPath()
+}
+
+func jekyllPage(doc *Doc) *jekyll.Page {
+	page, _ := doc.Data.(*jekyll.Page)
+	return page
+}
+
+// nav gives the home page, a navigation that a data file lists, and then the pages and each collection.
+func (j *jekyllSite) nav(docs []*Doc) []NavItem {
+	var nav []NavItem
+	byPage, byRoute := map[*jekyll.Page]*Doc{}, map[string]*Doc{}
+	for _, doc := range docs {
+		if byPage[jekyllPage(doc)] = doc; doc.Hidden == "" {
+			byRoute[routeKey(doc.Route)] = doc
+		}
+	}
+	if home := byRoute[""]; home != nil {
+		nav = append(nav, NavItem{Doc: home})
+	}
+	for _, menu := range j.site.Menus() {
+		nav = append(nav, menuItems(menu, byRoute)...)
+	}
+	for _, label := range append([]string{""}, j.site.Collections()...) {
+		var members []*Doc
+		for _, page := range j.site.Members(label) {
+			if doc := byPage[page]; doc.Hidden == "" {
+				members = append(members, doc)
+			}
+		}
+		nav = append(nav, j.collectionNav(label, members)...)
+	}
+	return nav
+}
+
+func routeKey(route string) string {
+	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix(route, ".html"), "/index"), "/")
+}
+
+// menuItems reads a list of entries with a title and a url, each of which may hold another list.
+func menuItems(menu project.Value, byRoute map[string]*Doc) []NavItem {
+	var items []NavItem
+	for _, entry := range menu.List() {
+		item := NavItem{Label: entry.First("title", "name", "text").String()}
+		if link := entry.First("url", "link", "path").String(); link != "" {
+			item.Doc = byRoute[routeKey(link)]
+		}
+		for _, field := range entry.Entries() {
+			if field.Kind == project.List {
+				item.Items = append(item.Items, menuItems(field, byRoute)...)
+			}
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func (j *jekyllSite) collectionNav(label string, docs []*Doc) []NavItem {
+	name := cmp.Or(j.site.Config.Get("just_the_docs", "collections", label, "name").String(), Humanize(label))
+	if slices.ContainsFunc(docs, func(doc *Doc) bool { return doc.Front.First("nav_order", "parent").Exists() }) {
+		return []NavItem{{Label: name, Items: parentNav(docs)}}
+	}
+	if label == "posts" || j.site.Config.Get("collections", label).First("sort_by", "order").Exists() {
+		group := NavItem{Label: name}
+		for _, doc := range docs {
+			group.Items = append(group.Items, NavItem{Doc: doc})
+		}
+		return []NavItem{group}
+	}
+	return FolderNav(docs, func(doc *Doc) (float64, bool) { return doc.Front.First("order", "weight", "position").Number() })
+}
+
+// parentNav is the navigation of Just the Docs: a page names its parent by title, and siblings go
+// by nav_order and then by title.
+func parentNav(docs []*Doc) []NavItem {
+	slices.SortStableFunc(docs, func(a, b *Doc) int {
+		return cmp.Or(jekyll.CompareKeys(a.Front.Get("nav_order"), b.Front.Get("nav_order")), jekyll.CompareKeys(a.Front.Get("title"), b.Front.Get("title")))
+	})
+	type lineage struct{ title, parent string }
+	find := map[lineage]*Doc{}
+	for _, doc := range slices.Backward(docs) {
+		title := doc.Front.Get("title").String()
+		find[lineage{title, ""}], find[lineage{title, doc.Front.Get("parent").String()}] = doc, doc
+	}
+	children := map[*Doc][]*Doc{}
+	for _, doc := range docs {
+		var parent *Doc
+		if title := doc.Front.Get("parent").String(); title != "" {
+			parent = cmp.Or(find[lineage{title, doc.Front.First("grand_parent", "ancestor").String()}], find[lineage{title, ""}])
+		}
+		children[parent] = append(children[parent], doc)
+	}
+	var itemsBelow func(parent *Doc) []NavItem
+	itemsBelow = func(parent *Doc) []NavItem {
+		var items []NavItem
+		for _, doc := range children[parent] {
+			items = append(items, NavItem{Label: doc.Title, Doc: doc, Items: itemsBelow(doc)})
+		}
+		return items
+	}
+	return itemsBelow(nil)
+}
+
+func (j *jekyllSite) Expand(doc *Doc, body *source.Text) *source.Text {
+	return j.site.Expand(jekyllPage(doc), body, j.includes.Page(doc.Path), j.env.Report)
+}

@@ -1,0 +1,98 @@
+package hugo
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// index makes a page findable by its name and its address.
+func (s *Site) index(p *Page) {
+	if p.Withheld != "" {
+		return
+	}
+	name := path.Base(key(p.Path))
+	p.Language.named[name] = append(p.Language.named[name], p)
+	if p.Headless == "" {
+		s.routes[strings.TrimSuffix(p.Route, "/")] = true
+	}
+}
+
+// RewriteLink gives the address for a link that names a page by its logical path, as link render
+// hooks allow. It returns "" for a link that only the site's templates could work out.
+func (s *Site) RewriteLink(from *Page, destination string) string {
+	if strings.HasPrefix(destination, unknownLink) {
+		return ""
+	}
+	u, err := url.Parse(destination)
+	if err != nil || u.IsAbs() || u.Host != "" || u.Path == "" {
+		return destination
+	}
+	here := url.URL{Path: s.basePath() + from.Route}
+	if route, ok := strings.CutPrefix(here.ResolveReference(u).Path, s.basePath()); ok && s.routes[strings.TrimSuffix(route, "/")] {
+		return destination
+	}
+	switch target := s.getPage(from, u.Path, ""); {
+	case target != nil && target.Withheld == "" && target.Headless == "":
+		u.Path = ""
+		return s.link(target) + u.String()
+	case target == nil && s.hasLinkHook() && !strings.ContainsAny(destination, "/.#"):
+		return "" // a keyword of the hook
+	}
+	return destination
+}
+
+func (s *Site) findLinkHook() bool {
+	return s.config.Get("params", "render_hooks", "link").Exists() ||
+		s.project.Find(filepath.Join(s.Dir, "layouts"), "_markup/render-link.html", "_default/_markup/render-link.html") != ""
+}
+
+// logical turns a reference such as "../a/_index.fr.md" into a logical path.
+func (s *Site) logical(dir, ref string) string {
+	ref = key(path.Join(dir, ref))
+	if slices.Contains(Extensions(), path.Ext(ref)) {
+		ref = strings.TrimSuffix(ref, path.Ext(ref))
+		if s.language(strings.TrimPrefix(path.Ext(ref), ".")) != nil {
+			ref = strings.TrimSuffix(ref, path.Ext(ref))
+		}
+	}
+	if name := path.Base(ref); name == "index" || name == "_index" {
+		return path.Dir(ref)
+	}
+	return ref
+}
+
+// getPage finds a page as Hugo's GetPage does: beside from, below the content folder,
+// or by a name that no other page has. language may be empty. The page may be a withheld one.
+func (s *Site) getPage(from *Page, ref, language string) *Page {
+	l := s.language(language)
+	if l == nil {
+		l = from.Language
+	}
+	dirs := []string{from.Dir, path.Dir(from.Path), "/"}
+	if strings.HasPrefix(ref, "/") {
+		dirs = dirs[2:]
+	}
+	for _, dir := range dirs {
+		if p := l.pages[s.logical(dir, ref)]; p != nil {
+			return p
+		}
+	}
+	if named := l.named[s.logical("/", ref)[1:]]; len(named) == 1 && !strings.HasPrefix(ref, "/") {
+		return named[0]
+	}
+	return nil
+}
+
+// snippet returns the only headless page with the given name below a folder named by one of words.
+func (p *Page) snippet(name string, words []string) *Page {
+	found := slices.DeleteFunc(slices.Clone(p.Language.named[key(name)]), func(q *Page) bool {
+		return q.Headless == "" || !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key(q.Dir), word) })
+	})
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}

@@ -1,0 +1,178 @@
+package hugo
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	texttemplate "text/template"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+)
+
+const (
+	maxTemplateSize = 32 << 10
+	maxTemplateText = 256 << 10 // of any string that a template makes
+	innerMark       = "\x00"    // stands for the content while a template runs; no page holds this byte
+)
+
+// template is what a shortcode's template tells about it.
+type template struct {
+	includes  bool // it reads a file, or another page's content
+	showsCode bool // it highlights or decodes its content
+	isHTML    bool
+	parsed    *texttemplate.Template // nil unless it is simple enough to run
+}
+
+// template returns the template of the named shortcode; it tells nothing if there is none.
+func (s *Site) template(name string) *template {
+	if known, ok := s.templates.Load(name); ok {
+		return known.(*template) //nolint:forcetypeassert // only this function stores
+	}
+	t := &template{}
+	file := s.layout("_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
+	if file != "" && !strings.Contains(name, "..") {
+		if text, err := s.project.Read(file); err == nil {
+			t = newTemplate(string(text.Bytes), strings.HasSuffix(file, ".html"))
+		}
+	}
+	s.templates.Store(name, t)
+	return t
+}
+
+var (
+	readsFile    = markup.Pattern(`(?s)[rR]eadFile|(GetPage|[rR]esources\.Get).*\.(Content|RawContent|RenderShortcodes)\b`)
+	highlights   = markup.Pattern(`<pre\b|\b([hH]ighlight|Remarshal|[uU]nmarshal)\b[^{}]*\.Inner|\.Inner[^{}]*\| *(transform\.)?([hH]ighlight|Remarshal|[uU]nmarshal)\b`)
+	loopsOrCalls = markup.Pattern(`\{\{-?\s*(range|template|block|define)\b`)
+)
+
+// newTemplate prepares a template. One without loops or calls can be run, since it ends quickly.
+func newTemplate(text string, isHTML bool) *template {
+	t := &template{includes: readsFile().MatchString(text), showsCode: highlights().MatchString(text), isHTML: isHTML}
+	if len(text) <= maxTemplateSize && !loopsOrCalls().MatchString(text) {
+		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(strings.ReplaceAll(text, " site.", " $.Site."))
+	}
+	return t
+}
+
+// run executes the template. It fails if the template needs more of Hugo than is offered here.
+func (t *template) run(x *expander, c *call) (text string, ok bool) {
+	if t.parsed == nil {
+		return "", false
+	}
+	data := templateCall{call: c, Name: c.Name, Page: templatePage{x.page}, Site: templateSite{x.site, x.page.Language}}
+	if len(c.inner.Bytes) > 0 {
+		data.Inner, data.InnerDeindent = innerMark, innerMark
+	}
+	var out boundedText
+	if err := t.parsed.Execute(&out, data); err != nil {
+		return "", false
+	}
+	text = strings.ReplaceAll(out.String(), "<no value>", "")
+	if t.isHTML && !strings.Contains(text, "<pre") && !strings.Contains(text, "```") {
+		var lines strings.Builder // the indentation of HTML would make code of it
+		for line := range strings.Lines(text) {
+			lines.WriteString(strings.TrimLeft(line, " \t"))
+		}
+		text = lines.String()
+	}
+	return text, true
+}
+
+var errTooMuch = errors.New("too much text")
+
+type boundedText struct{ strings.Builder }
+
+func (b *boundedText) Write(p []byte) (int, error) {
+	if b.Len()+len(p) > maxTemplateText {
+		return 0, errTooMuch
+	}
+	return b.Builder.Write(p)
+}
+
+func templateFunctions() texttemplate.FuncMap {
+	functions := texttemplate.FuncMap{
+		"default": func(fallback, v any) any {
+			if v == nil || v == "" {
+				return fallback
+			}
+			return v
+		},
+		"trim": strings.Trim, "lower": strings.ToLower, "upper": strings.ToUpper,
+		"print":  func(args ...any) (string, error) { return sprintf(strings.Repeat("%v", len(args)), args...) },
+		"printf": sprintf,
+	}
+	for _, name := range strings.Fields("markdownify safeHTML safeURL safeHTMLAttr htmlUnescape htmlEscape plainify emojify chomp relURL absURL") {
+		functions[name] = func(v any) any { return v }
+	}
+	for _, name := range strings.Fields("println html js urlquery len") { // they can grow a text without bound, or need the real content
+		functions[name] = func(...any) (string, error) { return "", errors.ErrUnsupported }
+	}
+	return functions
+}
+
+// sprintf is printf for formats without widths or argument numbers, whose result is not too long.
+func sprintf(format string, args ...any) (string, error) {
+	size := len(format)
+	for _, arg := range args {
+		size += len(fmt.Sprint(arg))
+	}
+	if size > maxTemplateText || strings.Count(format, "%") != strings.Count(format, "%s")+strings.Count(format, "%v") {
+		return "", errTooMuch
+	}
+	return fmt.Sprintf(format, args...), nil
+}
+
+// templateCall, templatePage and templateSite are the part of Hugo's objects that templates get.
+type templateCall struct {
+	call                       *call
+	Name, Inner, InnerDeindent string
+	Page                       templatePage
+	Site                       templateSite
+}
+
+func (t templateCall) IsNamedParams() bool { return len(t.call.Args) > 0 && t.call.Args[0].Name != "" }
+
+func (t templateCall) Get(key any) any {
+	value := t.call.Args.Named(fmt.Sprint(key))
+	if position, ok := key.(int); ok && position >= 0 {
+		value = t.call.Args.Get(position)
+	}
+	if value == "true" || value == "false" {
+		return value == "true"
+	}
+	return value
+}
+
+type templatePage struct{ page *Page }
+
+func (t templatePage) Title() string             { return t.page.Front.Get("title").String() }
+func (t templatePage) Description() string       { return t.page.Front.Get("description").String() }
+func (t templatePage) Params() any               { return plain(t.page.Front.Get("params").Over(t.page.Front)) }
+func (t templatePage) Param(name string) any     { return plain(t.page.param(name)) }
+func (t templatePage) RenderString(text any) any { return text }
+
+type templateSite struct {
+	site     *Site
+	language *Language
+}
+
+func (t templateSite) Title() string   { return t.language.Config.Get("title").String() }
+func (t templateSite) BaseURL() string { return t.site.BaseURL() }
+func (t templateSite) Params() any     { return plain(t.language.Config.Get("params")) }
+
+// plain converts parameters for a template, which may spell their names in lower case too.
+func plain(v project.Value) any {
+	switch {
+	case v.Kind == project.Map:
+		fields := map[string]any{}
+		for name, item := range v.Entries() {
+			fields[name] = plain(item)
+			fields[strings.ToLower(name)] = fields[name]
+		}
+		return fields
+	case v.String() == "true", v.String() == "false":
+		return v.True()
+	}
+	return strings.Join(v.Strings(), ", ")
+}

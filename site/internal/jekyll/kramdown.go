@@ -1,0 +1,54 @@
+package jekyll
+
+import (
+	"bytes"
+	"strings"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/source"
+)
+
+const attributes = `((?:"[^"\n]*"|\\\}|[^}\n])*)`
+
+var (
+	contentsList   = markup.Pattern(`(?m)^ *(?:[-*+]|\d+\.) .*\n? *\{: *toc\b.*\} *\n?`)
+	comment        = markup.Pattern(`(?s)\{::comment\}.*?\{:/(?:comment)?\}`)
+	extension      = markup.Pattern(`\{::(?:nomarkdown|options|comment)\b[^}\n]*\}|\{:/(?:nomarkdown)?\}`)
+	blockList      = markup.Pattern(`^\{:` + attributes + `\}$`)
+	spanList       = markup.Pattern(`\\?\{:` + attributes + `\}`)
+	spanAttributes = markup.Pattern(`^ *(?:[.#][\w-]|[\w-]+=|[\w-]+ *$|$)`)
+)
+
+// plainMarkdown removes kramdown's attribute lists and extensions, and its table of contents.
+func (s *Site) plainMarkdown(text *source.Text) *source.Text {
+	nothing := func(markup.Match) string { return "" }
+	text = markup.ReplaceProse(text, "toc", contentsList, nothing)
+	text = markup.ReplaceProse(text, "{::", comment, nothing)
+	text = markup.ReplaceProse(text, "{::", extension, nothing)
+	text = markup.DropBlockAttributes(text, blockList, s.callout)
+	return markup.ReplaceProse(text, "{:", spanList, func(m markup.Match) string {
+		id := markup.ParseAttributes(m.Group(1)).ID
+		switch {
+		case m.Group(0)[0] == '\\' || !spanAttributes().MatchString(m.Group(1)):
+			return m.Group(0)
+		case id != "" && m.Start > 0 && text.Bytes[m.Start-1] == ' ' && endsHeading(text.Bytes, m.End):
+			return "{#" + id + "}"
+		}
+		return markup.Anchor(id)
+	})
+}
+
+// endsHeading reports whether offset is the end of a heading's line.
+func endsHeading(text []byte, offset int) bool {
+	return bytes.HasPrefix(text[offset:], []byte("\n")) && text[bytes.LastIndexByte(text[:offset], '\n')+1] == '#'
+}
+
+// callout labels a block by its classes. Just the Docs lets the config name callouts.
+func (s *Site) callout(classes []string) string {
+	for _, class := range classes {
+		if own := s.Config.Get("callouts", strings.TrimSuffix(class, "-title")); own.Exists() {
+			return markup.Label(own.Get("title").String())
+		}
+	}
+	return markup.CalloutOf(classes)
+}
