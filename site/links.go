@@ -268,6 +268,7 @@ func (l *linker) toOther(ref reference) clean.Target {
 	}
 	_, isFolder := l.targets().byRoute()[routeKey(route)]
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
+	isAsset = isAsset || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
 		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, ref.path, route})
 	}

@@ -97,6 +97,9 @@ type Site struct {
 	Roots         []Root
 	// Assets lists the folders whose files are served from the site's root, such as static or public.
 	Assets []string
+	// Serves, if not nil, reports whether something that is neither a page nor in Assets has the
+	// route, such as a list that the generator makes. It is asked only after Arrange.
+	Serves func(route string) bool
 	// Slug makes a heading's anchor from its plain text; nil means GitHub's rule.
 	Slug func(heading string) string
 	// RepeatMark stands between a repeated anchor and its number; "" means "-".

@@ -39,6 +39,7 @@ func (h *hugoSite) Site() Site {
 		BaseURL: h.site.BaseURL(),
 		Roots:   h.roots(),
 		Assets:  h.site.StaticDirs(),
+		Serves:  h.site.Serves,
 	}
 }
 
@@ -118,7 +119,7 @@ func (h *hugoSite) describe(doc *Doc, page *hugo.Page) {
 	doc.Front = front
 	if page.Language.Config.Get("buildDrafts").True() {
 		front = project.ValueOf(map[string]any{"draft": false}).Over(front)
-		if doc.Hidden == "draft" {
+		if doc.Hidden == Draft {
 			doc.Hidden = ""
 		}
 	}

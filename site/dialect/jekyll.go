@@ -37,6 +37,7 @@ func (j *jekyllSite) Site() Site {
 		BaseURL: j.site.BaseURL,
 		Roots:   []Root{{Dir: j.site.Source, Extensions: j.site.Extensions(), Skip: j.site.Skips}},
 		Assets:  []string{j.site.Source},
+		Serves:  j.site.Serves,
 	}
 }
 
@@ -55,6 +56,7 @@ func (j *jekyllSite) Arrange(docs []*Doc) ([]*Doc, error) {
 	if faults != nil {
 		return nil, faults
 	}
+	docs = slices.DeleteFunc(docs, func(doc *Doc) bool { return jekyllPage(doc).IsHTML() })
 	return OrderByNav(docs, j.nav(docs)), nil
 }
 
@@ -66,12 +68,10 @@ func (j *jekyllSite) describe(doc *Doc, page *jekyll.Page) {
 	// What is hidden for any reason must not show in the lists that Liquid makes either.
 	page.Withheld = cmp.Or(doc.Hidden, page.Withheld, Flagged(page.Front))
 	doc.Hide(cmp.Or(page.Withheld, page.Headless))
-	if page.IsHTML() {
-		doc.Hide("HTML")
+	if page.Headless == "" {
+		isFolder := doc.IsIndex() && strings.HasSuffix(page.Route, "/") && path.Base(page.Route) != path.Base(doc.Stem())
+		doc.Place(page.Route, isFolder)
 	}
-	isIndex := strings.EqualFold(path.Base(doc.Stem()), "index") || strings.HasSuffix(page.Route, "/") && doc.IsIndex() &&
-		!strings.EqualFold(path.Base(page.Route), "readme")
-	doc.Place(page.Route, isIndex && page.Collection == "" || isIndex && path.Base(page.Route) != "index")
 	for _, alias := range page.Front.Get("redirect_from").Strings() {
 		doc.Aliases = append(doc.Aliases, strings.TrimPrefix(alias, "/"))
 	}
@@ -91,7 +91,7 @@ func (j *jekyllSite) nav(docs []*Doc) []NavItem {
 	byPage, byRoute := map[*jekyll.Page]*Doc{}, map[string]*Doc{}
 	for _, doc := range docs {
 		if byPage[jekyllPage(doc)] = doc; doc.Hidden == "" {
-			byRoute[routeKey(doc.Route)] = doc
+			byRoute[jekyll.RouteKey(doc.Route)] = doc
 		}
 	}
 	if home := byRoute[""]; home != nil {
@@ -103,7 +103,7 @@ func (j *jekyllSite) nav(docs []*Doc) []NavItem {
 	for _, label := range append([]string{""}, j.site.Collections()...) {
 		var members []*Doc
 		for _, page := range j.site.Members(label) {
-			if doc := byPage[page]; doc.Hidden == "" {
+			if doc := byPage[page]; doc != nil && doc.Hidden == "" {
 				members = append(members, doc)
 			}
 		}
@@ -112,17 +112,13 @@ func (j *jekyllSite) nav(docs []*Doc) []NavItem {
 	return nav
 }
 
-func routeKey(route string) string {
-	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix(route, ".html"), "/index"), "/")
-}
-
 // menuItems reads a list of entries with a title and a url, each of which may hold another list.
 func menuItems(menu project.Value, byRoute map[string]*Doc) []NavItem {
 	var items []NavItem
 	for _, entry := range menu.List() {
 		item := NavItem{Label: entry.First("title", "name", "text").String()}
 		if link := entry.First("url", "link", "path").String(); link != "" {
-			item.Doc = byRoute[routeKey(link)]
+			item.Doc = byRoute[jekyll.RouteKey(link)]
 		}
 		for _, field := range entry.Entries() {
 			if field.Kind == project.List {

@@ -25,7 +25,7 @@ type Site struct {
 	project     *project.Project
 	config      project.Value
 	ignored     []*regexp.Regexp
-	routes      map[string]bool // of the published pages, without a final slash
+	routes      map[string]*Page // the published pages, by route without a final slash
 	hasLinkHook func() bool
 	templates   sync.Map // by the name of the shortcode
 }
@@ -79,7 +79,7 @@ func Open(p *project.Project, dir string, overrides project.Value) (*Site, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{Dir: dir, project: p, config: overrides.Over(config), routes: map[string]bool{}}
+	s := &Site{Dir: dir, project: p, config: overrides.Over(config), routes: map[string]*Page{}}
 	s.hasLinkHook = sync.OnceValue(s.findLinkHook)
 	for _, pattern := range s.config.Get("ignoreFiles").List() {
 		re, err := regexp.Compile(pattern.String())

@@ -1,11 +1,15 @@
 package hugo
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 )
 
 // index makes a page findable by its name and its address.
@@ -16,7 +20,7 @@ func (s *Site) index(p *Page) {
 	name := path.Base(key(p.Path))
 	p.Language.named[name] = append(p.Language.named[name], p)
 	if p.Headless == "" {
-		s.routes[strings.TrimSuffix(p.Route, "/")] = true
+		s.routes[strings.TrimSuffix(p.Route, "/")] = p
 	}
 }
 
@@ -31,8 +35,11 @@ func (s *Site) RewriteLink(from *Page, destination string) string {
 		return destination
 	}
 	here := url.URL{Path: s.basePath() + from.Route}
-	if route, ok := strings.CutPrefix(here.ResolveReference(u).Path, s.basePath()); ok && s.routes[strings.TrimSuffix(route, "/")] {
+	if route, ok := strings.CutPrefix(here.ResolveReference(u).Path, s.basePath()); ok && s.routes[strings.TrimSuffix(route, "/")] != nil {
 		return destination
+	}
+	if from.hasResource(s.project, u.Path) {
+		return s.basePath() + escapePath(from.resourceRoute()) + destination
 	}
 	switch target := s.getPage(from, u.Path, ""); {
 	case target != nil && target.Withheld == "" && target.Headless == "":
@@ -42,6 +49,40 @@ func (s *Site) RewriteLink(from *Page, destination string) string {
 		return "" // a keyword of the hook
 	}
 	return destination
+}
+
+// hasResource reports whether p is a bundle with such a file, other than markdown.
+func (p *Page) hasResource(files *project.Project, name string) bool {
+	return (p.leaf || p.Branch) && filepath.IsLocal(name) && !markup.IsMarkdown(name) && files.IsFile(filepath.Join(filepath.Dir(p.File), name))
+}
+
+// resourceRoute is the folder at which a bundle's files are served.
+func (p *Page) resourceRoute() string {
+	if stem, ugly := strings.CutSuffix(strings.TrimSuffix(p.Route, "index.html"), ".html"); ugly {
+		return stem + "/"
+	}
+	return strings.TrimSuffix(p.Route, "index.html")
+}
+
+// Serves reports whether Hugo publishes something other than a markdown page at the route: a
+// bundle's file, an HTML page, a feed, or the list of a taxonomy.
+func (s *Site) Serves(route string) bool {
+	route = strings.TrimSuffix(route, "/")
+	for dir := path.Dir("/" + route); ; dir = path.Dir(dir) {
+		if p := s.routes[dir[1:]]; p != nil && p.hasResource(s.project, strings.TrimPrefix(route[len(dir)-1:], "/")) {
+			return true
+		}
+		if dir == "/" {
+			break
+		}
+	}
+	return slices.ContainsFunc(s.Languages, func(l *Language) bool {
+		own, ok := strings.CutPrefix(route+"/", cleanRoute(l.prefix+"/"))
+		first, _, _ := strings.Cut(own, "/")
+		own = strings.TrimSuffix(own, "/")
+		return ok && (own == "" || slices.Contains(l.taxonomies(), first) || strings.HasSuffix(own, ".xml") ||
+			cmp.Or(s.file(own), s.file(own+".html"), s.file(own+"/index.html"), s.file(own+"/_index.html")) != "" && !markup.IsMarkdown(own))
+	})
 }
 
 func (s *Site) findLinkHook() bool {

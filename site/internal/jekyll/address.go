@@ -115,3 +115,15 @@ func (p *Page) categoryPath(spell func(string) string) string {
 
 // url is the page's address from the site's root, as Liquid gives it.
 func (p *Page) url() string { return (&url.URL{Path: "/" + p.Route}).EscapedPath() }
+
+// RouteKey is the same for all the ways to write one address.
+func RouteKey(route string) string {
+	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix("/"+route, ".html"), "/index"), "/")
+}
+
+// Serves reports whether Jekyll publishes something other than a markdown page at the route: a
+// page that is HTML or a redirect, or a feed or site map.
+func (s *Site) Serves(route string) bool {
+	p := s.byRoute[RouteKey(route)]
+	return p != nil && p.Withheld == "" || strings.HasSuffix(route, ".xml")
+}

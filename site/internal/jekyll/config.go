@@ -34,6 +34,7 @@ type Site struct {
 	collections      []collection
 	zone             *time.Location
 	byRel            map[string]*Page
+	byRoute          map[string]*Page // only those that are not markdown pages
 	posts            map[string]*Page // by the name that post_url uses
 	variables        map[string]any   // the config, as Liquid sees it
 	data             func() any

@@ -45,7 +45,7 @@ func (p *Page) stem() string { return strings.TrimSuffix(path.Base(p.Rel), path.
 
 // Resolve decides which of the files are published, and where.
 func (s *Site) Resolve(pages []*Page, now time.Time) {
-	s.Pages, s.byRel, s.posts = pages, map[string]*Page{}, map[string]*Page{}
+	s.Pages, s.byRel, s.byRoute, s.posts = pages, map[string]*Page{}, map[string]*Page{}, map[string]*Page{}
 	for _, p := range pages {
 		p.hasFront = p.Front.Kind != project.Absent
 		s.classify(p)
@@ -54,6 +54,9 @@ func (s *Site) Resolve(pages []*Page, now time.Time) {
 		p.Withheld = cmp.Or(p.Withheld, s.whyWithheld(p, now))
 		p.Route = s.route(p)
 		s.byRel[p.Rel], s.byRel[s.ownPath(p)] = p, p
+		if p.IsHTML() && p.Headless == "" || p.Headless == redirect {
+			s.byRoute[RouteKey(p.Route)] = p
+		}
 	}
 	s.admitBareFiles()
 	s.members = sync.OnceValue(s.listMembers)
@@ -168,7 +171,7 @@ func (s *Site) whyWithheld(p *Page, now time.Time) string {
 		return "unpublished"
 	case p.Collection == "":
 		if p.Front.Get("redirect_to").Exists() {
-			p.Headless = "redirect"
+			p.Headless = redirect
 		}
 		return ""
 	case p.Collection == "posts" && !datedName().MatchString(p.stem()):
@@ -181,14 +184,17 @@ func (s *Site) whyWithheld(p *Page, now time.Time) string {
 		return "future"
 	}
 	if p.Front.Get("redirect_to").Exists() {
-		p.Headless = "redirect"
+		p.Headless = redirect
 	} else if p.Collection != "posts" && !config.Get("output").True() {
 		p.Headless = "collection without output"
 	}
 	return ""
 }
 
-const noFrontMatter = "no front matter"
+const (
+	noFrontMatter = "no front matter"
+	redirect      = "redirect"
+)
 
 // admitBareFiles decides on the markdown files without front matter. Jekyll only copies them, but
 // two plugins make pages of them.
