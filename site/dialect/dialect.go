@@ -27,6 +27,9 @@ type Generator struct {
 func Generators() []Generator {
 	return []Generator{
 		// Docusaurus, VitePress and Starlight.
+		{Name: "docusaurus", Detect: detectDocusaurus, Open: openDocusaurus},
+		{Name: "vitepress", Detect: detectVitePress, Open: openVitePress},
+		{Name: "starlight", Detect: detectStarlight, Open: openStarlight},
 
 		mkdocsGenerator, mdbookGenerator,
 

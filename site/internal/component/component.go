@@ -42,6 +42,8 @@ type Page struct {
 	Scripts  *jsconfig.Reader
 	// Prepare, if not nil, handles a dialect's own syntax in the page and in each partial.
 	Prepare func(*source.Text) *source.Text
+	// Slug, if not nil, makes the anchor of a heading whose words change, such as one with a badge.
+	Slug func(heading string) string
 	// Components holds the markdown of components whose content comes from the site.
 	Components map[string]func() string
 
@@ -72,6 +74,9 @@ type converter struct {
 func (c *converter) convert(text *source.Text) *source.Text {
 	if c.Prepare != nil {
 		text = c.Prepare(text)
+	}
+	if c.Slug != nil {
+		text = pinAnchors(text, c.Slug)
 	}
 	c.source = text
 	if text = c.join(c.tree(c.scan())); c.Syntax == MDX || c.Syntax == Markdoc {
@@ -290,7 +295,7 @@ func (c *converter) defined(n *node) *source.Text {
 		return c.partial(n, name, path)
 	}
 	component, _ := c.script.Eval([]byte(n.name))
-	made, ok := component.Call(c.props(n)).Text()
+	made, ok := c.Scripts.Call(component, c.props(n)).Text()
 	if !ok || len(n.children) > 0 && strings.Count(made, slotTag) != 1 {
 		return nil
 	}

@@ -91,6 +91,18 @@ func (r *Reader) Config(file string) (Value, error) {
 	return Value{v: v}, err
 }
 
+// Call works out what a function returns for arguments that Of accepts. Each call adds a little to
+// the work allowed, so that a function can be asked about every page of a large site.
+func (r *Reader) Call(f Value, args ...any) Value {
+	const stepsPerCall = 5_000
+	r.in.steps = max(r.in.steps-stepsPerCall, 0)
+	converted := make([]any, len(args))
+	for i, a := range args {
+		converted[i] = fromGo(a)
+	}
+	return Value{v: r.in.call(f.v, converted)}
+}
+
 // Export gives what a file exports under a name.
 func (r *Reader) Export(file, name string) Value {
 	return Value{v: r.in.member(r.in.namespace(file), name)}

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"docgen/site/internal/project"
 )
 
 // Inside the package a value is nil (undefined or null), a bool, a float64, a string or one of
@@ -136,21 +138,16 @@ func number(v any) any {
 	return unknown{}
 }
 
-// fromGo converts what a YAML or JSON decoder gives.
 func fromGo(v any) any {
 	switch v := v.(type) {
 	case nil, bool, float64, string:
 		return v
-	case int:
-		return float64(v)
+	case project.Value:
+		return fromConfig(v)
+	case func() any:
+		return function(func([]any) any { return fromGo(v()) })
 	case Value:
 		return v.v
-	case []any:
-		list := &array{}
-		for _, item := range v {
-			list.items = append(list.items, fromGo(item))
-		}
-		return list
 	case map[string]any:
 		fields := make(map[string]any, len(v))
 		for key, field := range v {
@@ -161,6 +158,29 @@ func fromGo(v any) any {
 	return unknown{}
 }
 
+func fromConfig(v project.Value) any {
+	switch v.Kind {
+	case project.Scalar:
+		if v.String() == "true" || v.String() == "false" {
+			return v.True()
+		}
+		return v.String()
+	case project.List:
+		list := &array{}
+		for _, item := range v.List() {
+			list.items = append(list.items, fromConfig(item))
+		}
+		return list
+	case project.Map:
+		o := newObject()
+		for key, field := range v.Entries() {
+			o.set(key, fromConfig(field))
+		}
+		return o
+	}
+	return nil
+}
+
 // Value is a JavaScript value, or the fact that it is unknown. The zero Value is undefined.
 // A part of an unknown value is unknown.
 type Value struct {
@@ -168,8 +188,11 @@ type Value struct {
 	origin *js.Property // where it was written, if it is a field
 }
 
-// Of converts a value decoded from YAML or JSON.
+// Of converts a string, a boolean, a project.Value, a Value, a func() any, or a map of these.
 func Of(v any) Value { return Value{v: fromGo(v)} }
+
+// Unknown returns a value of which nothing is known.
+func Unknown() Value { return Value{v: unknown{}} }
 
 // Unknown reports whether only running the program would give the value.
 func (v Value) Unknown() bool { return isUnknown(v.v) }
@@ -278,15 +301,6 @@ func (v Value) Fields() iter.Seq2[string, Value] {
 			}
 		}
 	}
-}
-
-// Call works out what a function returns.
-func (v Value) Call(args ...any) Value {
-	f, ok := v.v.(function)
-	if !ok {
-		return Value{v: unknown{}}
-	}
-	return Value{v: f(fromGo(args).(*array).items)}
 }
 
 // PackageCall describes an unknown value that a function of a package returned: the package as it

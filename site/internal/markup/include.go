@@ -193,3 +193,6 @@ func (x *Includer) exhaust(at diag.Pos, limit string) {
 		x.site.report(diag.Finding{Pos: at, Text: fmt.Sprintf("%s includes more than %s, so the rest is left out", page, limit)})
 	}
 }
+
+// Exists reports whether the project has a file at path.
+func (x *Includer) Exists(path string) bool { return x.site.project.IsFile(path) }

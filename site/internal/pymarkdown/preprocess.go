@@ -147,4 +147,3 @@ func (p *page) abbreviations(text *source.Text) *source.Text {
 		return true
 	})
 }
-

@@ -1,0 +1,173 @@
+package dialect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docgen/internal/diag"
+	"docgen/site/internal/component"
+	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+)
+
+// scripted is what the generators that are configured in JavaScript share.
+type scripted struct {
+	Env
+	site     Site
+	reader   *jsconfig.Reader
+	config   options
+	includes *markup.Includes
+	unknown  []string // settings that hide or move pages and could not be worked out
+	failure  error    // in reading a further file of such settings
+}
+
+// options is an object of a config, with what docgen.yaml puts in the place of its fields.
+type options struct {
+	jsconfig.Value
+	given project.Value
+	name  string // its key below generator in docgen.yaml, with a final dot; "" for the top
+}
+
+func findScript(p *project.Project, dir string, stems ...string) string {
+	for _, stem := range stems {
+		if file := p.Find(dir, stem+".ts", stem+".mts", stem+".cts", stem+".js", stem+".mjs", stem+".cjs"); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+func openScripted(env Env) (*scripted, error) {
+	s := &scripted{Env: env, includes: markup.NewIncludes(env.Project, env.Report)}
+	s.reader = s.newReader()
+	s.config.given = env.Settings.Generator
+	if !env.Project.IsFile(env.Config) {
+		return s, nil
+	}
+	var err error
+	s.config.Value, err = s.reader.Config(env.Config)
+	if _, unreadable := errors.AsType[diag.List](err); unreadable {
+		return nil, err
+	}
+	if err != nil && !env.Settings.Generator.Exists() {
+		line := 0
+		if syntax, ok := errors.AsType[*jsconfig.SyntaxError](err); ok {
+			line = syntax.Line
+		}
+		return nil, env.Project.Error(env.Config, line, "cannot read the config: "+err.Error(),
+			"correct it, or give its settings under generator in docgen.yaml")
+	}
+	return s, nil
+}
+
+func (s *scripted) newReader() *jsconfig.Reader {
+	return jsconfig.NewReader(s.Dir, func(path string) ([]byte, error) {
+		text, err := s.Project.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		return text.Bytes, nil
+	})
+}
+
+// page starts the conversion of a page.
+func (s *scripted) page(doc *Doc) *component.Page {
+	return &component.Page{Includer: s.includes.Page(doc.Path), Scripts: s.newReader()}
+}
+
+func (s *scripted) Site() Site { return s.site }
+
+func (o options) section(name string, v jsconfig.Value) options {
+	return options{Value: v, given: o.given.Get(name), name: o.name + name + "."}
+}
+
+// field returns a setting that the site can do without.
+func (o options) field(key string) jsconfig.Value {
+	if given := o.given.Get(key); given.Kind != project.Absent {
+		return jsconfig.Of(given)
+	}
+	return o.Get(key)
+}
+
+// need returns a setting that hides or moves pages, and notes it if it is not known. Where docgen.yaml
+// stands in for an object that is unknown as a whole, the fields that it leaves out have their defaults.
+func (s *scripted) need(o options, key string) jsconfig.Value {
+	v := o.field(key)
+	if v.Certain() {
+		return v
+	}
+	if !o.Unknown() || !o.given.Exists() {
+		s.cannotTell(o.name + key)
+	}
+	return jsconfig.Value{}
+}
+
+// needUnless is need for a setting that another key of docgen.yaml may have made needless.
+func (s *scripted) needUnless(needless bool, o options, key string) jsconfig.Value {
+	if needless && !o.field(key).Certain() {
+		return jsconfig.Value{}
+	}
+	return s.need(o, key)
+}
+
+// needGlobs returns a list of patterns that decides what is published. Environment variables must
+// not bear on it, since those of the real build are not known.
+func (s *scripted) needGlobs(o options, key string, fallback ...string) []string {
+	v := s.needUnless(s.Settings.Exclude != nil, o, key)
+	if s.Settings.Exclude == nil && s.reader.FromEnvironment(o.field(key)) {
+		s.cannotTell(o.name + key)
+	}
+	if glob, ok := v.Text(); ok {
+		return []string{glob}
+	}
+	if v.IsList() {
+		return v.Strings()
+	}
+	return fallback
+}
+
+func (s *scripted) cannotTell(setting string) {
+	if !slices.Contains(s.unknown, setting) {
+		s.unknown = append(s.unknown, setting)
+	}
+}
+
+// settled returns an error if a setting that hides or moves pages is not known.
+func (s *scripted) settled() error {
+	if len(s.unknown) == 0 {
+		return s.failure
+	}
+	example := "..."
+	for _, key := range slices.Backward(strings.Split("generator."+s.unknown[0], ".")) {
+		example = "{" + key + ": " + example + "}"
+	}
+	return s.Project.Error(cmp.Or(s.Config, s.Dir), 0,
+		fmt.Sprintf("cannot work out %s without running the config", strings.Join(s.unknown, ", ")),
+		fmt.Sprintf("set each in docgen.yaml, as in %q (null means the default)", example[1:len(example)-1]))
+}
+
+// folder makes a path of the config absolute.
+func (s *scripted) folder(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(s.Dir, name)
+}
+
+// joinBase returns the address of a site's root from its host, which may be empty, and its base path.
+func joinBase(host, base string) string {
+	base = strings.TrimPrefix(strings.Trim(base, "/."), "/")
+	if strings.Contains(base, "://") {
+		return base + "/"
+	}
+	host = strings.TrimSuffix(host, "/")
+	if base == "" || strings.HasSuffix(host, "/"+base) {
+		return host + "/"
+	}
+	return host + "/" + base + "/"
+}

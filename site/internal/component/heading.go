@@ -1,0 +1,64 @@
+package component
+
+import (
+	"bytes"
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/source"
+)
+
+// unspoken matches what a heading or a label does not show: tags, and the destinations of links.
+var unspoken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`</?[A-Za-z](?:[^<>"]|"[^"]*")*>|\]\([^()]*\)`)
+})
+
+// PlainText returns a label that may hold HTML as one line of text.
+func PlainText(label string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(unspoken().ReplaceAllString(label, " "))), " ")
+}
+
+// pinAnchors spells out the anchor of each heading that holds a tag. A generator makes anchors
+// before a component has added its words.
+func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
+	var out source.Builder
+	var code source.Code
+	copied := 0
+	for at, line := range markup.Lines(text.Bytes) {
+		words := bytes.TrimLeft(line, "#")
+		if len(words) == len(line) || !bytes.HasPrefix(words, []byte(" ")) || !bytes.Contains(words, []byte("<")) ||
+			bytes.Contains(words, []byte("{#")) || bytes.Contains(words, []byte("{/*")) || bytes.Contains(words, []byte("<!--")) {
+			continue
+		}
+		if code == nil {
+			code = append(source.Code{}, source.FindCode(text.Bytes)...)
+		}
+		start, words := at+len(line)-len(words)+1, bytes.TrimRight(words[1:], " \t\n")
+		shown, tagged := withoutTags(words, func(i int) bool { return code.Contains(start + i) })
+		if anchor := slug(html.UnescapeString(shown)); tagged && anchor != "" {
+			out.Copy(text, copied, start+len(words))
+			out.WriteString(" {#" + anchor + "}")
+			copied = start + len(words)
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	out.Copy(text, copied, len(text.Bytes))
+	return out.Text()
+}
+
+func withoutTags(words []byte, isCode func(offset int) bool) (shown string, tagged bool) {
+	var b strings.Builder
+	end := 0
+	for _, match := range unspoken().FindAllIndex(words, -1) {
+		if !isCode(match[0]) {
+			b.Write(words[end:match[0]])
+			end, tagged = match[1], tagged || bytes.HasSuffix(words[:match[1]], []byte("/>"))
+		}
+	}
+	return b.String() + string(words[end:]), tagged
+}

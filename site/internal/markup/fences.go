@@ -1,0 +1,45 @@
+package markup
+
+import (
+	"bytes"
+
+	"docgen/site/internal/source"
+)
+
+// FenceEdit says how a generator changes one fence.
+type FenceEdit struct {
+	Info string
+	// Line, if not nil, returns a line of code as it is shown: nothing, or the line with its newline.
+	Line func(line []byte) []byte
+}
+
+// EditFences changes the fences of text as edit says for each info string.
+func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Text {
+	var out source.Builder
+	copied := 0
+	replace := func(start, end int, with []byte) {
+		if !bytes.Equal(text.Bytes[start:end], with) {
+			out.Copy(text, copied, start)
+			out.WriteString(string(with))
+			copied = end
+		}
+	}
+	for _, fence := range source.FindCode(text.Bytes) {
+		if !fence.Fence {
+			continue
+		}
+		info := bytes.TrimRight(text.Bytes[fence.InfoStart:fence.BodyStart], "\n")
+		change := edit(string(info))
+		replace(fence.InfoStart, fence.InfoStart+len(info), []byte(change.Info))
+		if change.Line != nil {
+			for at, line := range Lines(text.Bytes[fence.BodyStart:fence.BodyEnd]) {
+				replace(fence.BodyStart+at, fence.BodyStart+at+len(line), change.Line(line))
+			}
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	out.Copy(text, copied, len(text.Bytes))
+	return out.Text()
+}

@@ -1,0 +1,112 @@
+// Package vitepress holds the syntax of VitePress: rewrites, anchors, includes, snippets and fences.
+package vitepress
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Slug makes the anchor of a heading.
+func Slug(heading string) string {
+	unaccented := strings.Map(func(r rune) rune {
+		if 0x300 <= r && r <= 0x36F || r < ' ' {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(heading))
+	slug := strings.Join(strings.FieldsFunc(unaccented, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("~`!@#$%^&*()-_+=[]{}|\\;:\"'“”‘’<>,.?/", r)
+	}), "-")
+	if slug != "" && '0' <= slug[0] && slug[0] <= '9' {
+		slug = "_" + slug
+	}
+	return strings.ToLower(slug)
+}
+
+var (
+	routeParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\w+\]`) })
+	// rewriteParameter matches ":name", ":name(pattern)" or "(pattern)", with its prefix and its modifier.
+	rewriteParameter = sync.OnceValue(func() *regexp.Regexp {
+		const group = `\(((?:[^()\\]|\\.|\([^()]*\))+)\)`
+		return regexp.MustCompile(`([/.]?)(?::(\w+)(?:` + group + `)?|` + group + `)([*+?]?)`)
+	})
+)
+
+// IsDynamic reports whether a file is a template for pages, such as "packages/[name].md".
+func IsDynamic(file string) bool {
+	return strings.Contains(file, "[") && routeParameter().MatchString(file)
+}
+
+// Rewrite is one rule of the rewrites setting, in the syntax of path-to-regexp 6.
+type Rewrite struct {
+	from *regexp.Regexp
+	to   string
+}
+
+// parameter is one match of rewriteParameter.
+type parameter struct{ prefix, name, pattern, modifier string }
+
+// substitute rewrites the text of a rule and its parameters. Those without a name are numbered.
+func substitute(rule string, literal func(string) string, replace func(parameter) string) string {
+	var b strings.Builder
+	end, unnamed := 0, 0
+	for _, at := range rewriteParameter().FindAllStringSubmatchIndex(rule, -1) {
+		group := func(i int) string { return rule[max(at[2*i], 0):max(at[2*i+1], 0)] }
+		p := parameter{group(1), group(2), group(3) + group(4), group(5)}
+		if p.name == "" {
+			p.name = strconv.Itoa(unnamed)
+			unnamed++
+		}
+		b.WriteString(literal(rule[end:at[0]]) + replace(p))
+		end = at[1]
+	}
+	return b.String() + literal(rule[end:])
+}
+
+// NewRewrite reads a rule, and reports whether it is understood.
+func NewRewrite(from, to string) (Rewrite, bool) {
+	pattern := from
+	if !strings.HasPrefix(from, "^") {
+		pattern = "(?i)^" + substitute(from, regexp.QuoteMeta, parameter.regexp) + "$"
+	}
+	compiled, err := regexp.Compile(pattern)
+	grouped := strings.Contains(pattern, `\{`) || strings.Contains(to, "{")
+	return Rewrite{compiled, to}, err == nil && to != "" && !grouped
+}
+
+func (p parameter) regexp() string {
+	prefix, one := regexp.QuoteMeta(p.prefix), "(?:"+p.pattern+")"
+	if p.pattern == "" {
+		one = "[^/]+?"
+	}
+	switch {
+	case p.modifier != "*" && p.modifier != "+":
+		return "(?:" + prefix + "(?P<" + p.name + ">" + one + "))" + p.modifier
+	case p.modifier == "*":
+		return "(?:" + prefix + "(?P<" + p.name + ">" + one + "(?:" + prefix + one + ")*))?"
+	}
+	return prefix + "(?P<" + p.name + ">" + one + "(?:" + prefix + one + ")*)"
+}
+
+// Apply returns where the rule moves a file to, if it matches.
+func (r Rewrite) Apply(file string) (string, bool) {
+	match := r.from.FindStringSubmatch(file)
+	if match == nil {
+		return "", false
+	}
+	return substitute(r.to, func(text string) string { return text }, func(p parameter) string {
+		i := r.from.SubexpIndex(p.name)
+		if number, err := strconv.Atoi(p.name); i < 0 && err == nil && number+1 < len(match) {
+			i = number + 1
+		}
+		if i < 0 || match[i] == "" {
+			return ""
+		}
+		return p.prefix + match[i]
+	}), true
+}

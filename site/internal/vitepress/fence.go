@@ -1,0 +1,63 @@
+package vitepress
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/source"
+)
+
+// notation matches a comment at the end of a line that ends in marks such as [!code focus].
+var notation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\s*(?://|#|--|;+|%+|/\*|\{/\*|<!--))?((?:\s*\[!code [^\]]+\])+)\s*(\*/\}?|-->)?\s*$`)
+})
+
+// Fences gives each fence a plain info string, and takes out the marks that only colour its lines.
+// Those of a diff stay, since they carry meaning.
+func Fences(text *source.Text) *source.Text {
+	marked := bytes.Contains(text.Bytes, []byte("[!code "))
+	return markup.EditFences(text, func(info string) markup.FenceEdit {
+		edit := markup.FenceEdit{Info: plainInfo(info)}
+		if marked {
+			edit.Line = withoutNotation
+		}
+		return edit
+	})
+}
+
+// plainInfo turns `js:line-numbers{1,3} [app.js]` into `js title="app.js"`.
+func plainInfo(info string) string {
+	info = strings.TrimSpace(info)
+	if strings.Contains(info, `title="`) {
+		return info
+	}
+	language, title := info, ""
+	if i := strings.IndexAny(info, " {:["); i >= 0 {
+		language = info[:i]
+	}
+	if start, end := strings.IndexByte(info, '['), strings.LastIndexByte(info, ']'); 0 <= start && start < end {
+		title = info[start+1 : end]
+	}
+	return markup.FenceInfo(strings.TrimSuffix(language, "-vue"), title)
+}
+
+func withoutNotation(line []byte) []byte {
+	if !bytes.Contains(line, []byte("[!code ")) {
+		return line
+	}
+	at := notation().FindSubmatchIndex(line)
+	if at == nil {
+		return line
+	}
+	switch kept := line[:at[0]:at[0]]; {
+	case at[0] == at[2] && at[4] >= 0: // the comment says more, and must still be closed
+		return append(append(append(kept, ' '), line[at[4]:at[5]]...), '\n')
+	case len(bytes.TrimSpace(kept)) == 0:
+		return nil
+	default:
+		return append(kept, '\n')
+	}
+}
