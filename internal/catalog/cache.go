@@ -115,13 +115,13 @@ func prune(root string) {
 
 func (e entry) path(name string) string { return filepath.Join(e.dir, name) }
 
-// locked runs f while no other process does so for this entry, so that the work is done once.
-func (e entry) locked(ctx context.Context, f func() error) error {
+// lock waits until no other process works on the entry, so that the work is done once.
+func (e entry) lock(ctx context.Context) (unlock func(), err error) {
 	lock := flock.New(e.path(lockName))
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return err
+		return nil, fmt.Errorf("waiting for another docgen to update the cache: %w", err)
 	}
-	return errors.Join(f(), lock.Unlock())
+	return func() { _ = lock.Unlock() }, nil
 }
 
 // openChanged maps the entry's index unless its stamp is the given one, which it then updates.

@@ -10,9 +10,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"sync"
 
+	"docgen/build"
+	"docgen/internal/index"
 	"docgen/internal/reply"
 )
 
@@ -48,11 +51,11 @@ type slot struct {
 
 var errClosed = errors.New("the docs are closed")
 
-// Open loads sources of the form "[NAME[@VERSION]=]SOURCE". None means the folder "dist".
+// Open loads sources of the form "[NAME[@VERSION]=]SOURCE". None means the index in "dist".
 // The context bounds only this call.
 func Open(ctx context.Context, sources []string, o Options) (*Catalog, error) {
 	if len(sources) == 0 {
-		sources = []string{defaultSource}
+		sources = []string{filepath.Join(build.DefaultOut, index.FileName)}
 	}
 	if o.Log == nil {
 		o.Log = slog.New(slog.DiscardHandler)

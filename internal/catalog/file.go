@@ -13,7 +13,8 @@ import (
 	"docgen/internal/index"
 )
 
-const (
+// Tests shorten these.
+var (
 	pollInterval = 250 * time.Millisecond
 	// settleTime is how long a bad file must stay as it is to be reported. Until then it is
 	// probably still being written.
@@ -59,7 +60,7 @@ func (s *fileSource) load(context.Context) (*mapping, error) {
 	return m, nil
 }
 
-func (s *fileSource) pause(time.Duration, bool) time.Duration { return pollInterval }
+func (s *fileSource) pause(bool) time.Duration { return pollInterval }
 
 // sameFile reports whether two looks at a path saw the same file, untouched. Nil means missing.
 func sameFile(a, b fs.FileInfo) bool {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -10,14 +11,18 @@ type source interface {
 	// load returns the index to serve from now on, or nil if that is the one it gave before.
 	load(ctx context.Context) (*mapping, error)
 	// pause is how long to wait before the next load, given how the last one went.
-	pause(took time.Duration, failed bool) time.Duration
+	pause(failed bool) time.Duration
 }
+
+// withdrawnError is a failure after which the source's last index must not be served either.
+type withdrawnError struct{ error }
+
+func (e withdrawnError) Unwrap() error { return e.error }
 
 // follow keeps one slot current until ctx ends.
 func (c *Catalog) follow(ctx context.Context, s *slot) {
 	var logged string
 	for {
-		start := time.Now()
 		m, err := s.source.load(ctx)
 		if ctx.Err() != nil {
 			m.release()
@@ -33,7 +38,7 @@ func (c *Catalog) follow(ctx context.Context, s *slot) {
 			c.reject(s, err)
 		}
 		select {
-		case <-time.After(s.source.pause(time.Since(start), err != nil)):
+		case <-time.After(s.source.pause(err != nil)):
 		case <-ctx.Done():
 			return
 		}
@@ -61,9 +66,9 @@ func (c *Catalog) accept(s *slot, m *mapping) error {
 	return nil
 }
 
-// reject reports a failed load. The slot's index goes on serving unless it was destroyed.
+// reject reports a failed load. The slot's index goes on serving unless it was destroyed or withdrawn.
 func (c *Catalog) reject(s *slot, cause error) {
-	if s.mapping != nil && !s.mapping.overwritten() {
+	if s.mapping != nil && !s.mapping.overwritten() && !errors.As(cause, new(withdrawnError)) {
 		s.log.Warn("cannot update; still serving the previous index", "error", cause)
 		return
 	}

@@ -10,12 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"docgen/internal/fetch"
 	"docgen/internal/index"
 	"docgen/internal/reply"
 )
-
-// defaultSource is where `docgen build` writes unless told otherwise.
-const defaultSource = "dist"
 
 // spec is "[NAME[@VERSION]=]SOURCE" taken apart.
 type spec struct{ name, version, location string }
@@ -49,9 +47,19 @@ func (c *Catalog) newSlot(arg string, log *slog.Logger) (*slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &slot{spec: spec, log: log.With("source", spec.location)}
-	s.source, err = c.newLocal(spec.location, s.log)
-	return s, err
+	s := &slot{spec: spec}
+	if !strings.Contains(spec.location, "://") {
+		s.log = log.With("source", spec.location)
+		s.source, err = c.newLocal(spec.location, s.log)
+		return s, err
+	}
+	u, err := fetch.Parse(spec.location)
+	if err != nil {
+		return nil, err
+	}
+	s.log = log.With("source", fetch.Display(u))
+	s.source = &remoteSource{url: u, client: fetch.New(u), cache: c.cache, watch: c.watch, log: s.log}
+	return s, nil
 }
 
 // newLocal tells an index file from a folder that holds one and from a folder of markdown.
@@ -63,7 +71,11 @@ func (c *Catalog) newLocal(path string, log *slog.Logger) (source, error) {
 		return nil, err
 	}
 	if info.IsDir() {
-		path = filepath.Join(path, index.FileName)
+		inside := filepath.Join(path, index.FileName)
+		if !exists(inside) {
+			return &folderSource{dir: path, cache: c.cache, watch: c.watch}, nil
+		}
+		path = inside
 	}
 	return &fileSource{path: path, cache: c.cache, log: log}, nil
 }

@@ -1,0 +1,133 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"docgen/build"
+	"docgen/internal/diag"
+	"docgen/internal/index"
+	"docgen/site"
+)
+
+const (
+	// scanShare keeps the watching of a large folder within this fraction of a core.
+	scanShare = 40
+	// rebuildRetry is when a failed build is tried again unasked: it may have failed for a reason
+	// that is not among the known inputs.
+	rebuildRetry = 30 * time.Second
+)
+
+// folderSource is a folder of markdown, built into the cache whenever it changes.
+type folderSource struct {
+	dir   string
+	cache *cache
+	watch bool
+
+	notes    folderNotes
+	served   string // the stamp of the index last returned
+	failure  error
+	failedAt time.Time
+	scanTime time.Duration
+}
+
+// folderNotes say what an index was built from.
+type folderNotes struct {
+	Inputs      []string
+	Fingerprint string
+}
+
+func (s *folderSource) load(ctx context.Context) (*mapping, error) {
+	if (s.failure == nil || time.Since(s.failedAt) < rebuildRetry) && s.isCurrent(s.notes) {
+		return nil, s.failure
+	}
+	m, err := s.update(ctx)
+	s.failure, s.failedAt = err, time.Now()
+	return m, err
+}
+
+func (s *folderSource) pause(bool) time.Duration { return max(pollInterval, scanShare*s.scanTime) }
+
+func (s *folderSource) isCurrent(notes folderNotes) bool {
+	return notes.Fingerprint != "" && notes.Fingerprint == s.fingerprint(notes.Inputs)
+}
+
+func (s *folderSource) fingerprint(inputs []string) string {
+	start := time.Now()
+	defer func() { s.scanTime = time.Since(start) }()
+	// Generators publish and withdraw pages by date, with no edit.
+	return start.Format(time.DateOnly) + site.Fingerprint(inputs)
+}
+
+func (s *folderSource) update(ctx context.Context) (m *mapping, err error) {
+	dir, err := filepath.Abs(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	if s.notes.Inputs == nil {
+		s.notes.Inputs = []string{dir + string(filepath.Separator)}
+	}
+	// Another docgen may read the same folder differently, so each has an entry of its own.
+	program, _ := os.Executable()
+	target, _ := filepath.EvalSymlinks(dir)
+	e, err := s.cache.entry(fmt.Sprintln(dir, target, fileStamp(program)))
+	if err != nil {
+		return nil, err
+	}
+	unlock, err := e.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	cached, ok := readNotes[folderNotes](e)
+	if ok {
+		s.notes = cached
+	}
+	if !ok || !s.isCurrent(cached) {
+		if err := s.build(ctx, e); err != nil {
+			return nil, err
+		}
+	}
+	return e.openChanged(&s.served, s.dir)
+}
+
+func (s *folderSource) build(ctx context.Context, e entry) error {
+	if s.watch {
+		defer debug.FreeOSMemory() // a server is about to idle on a few megabytes
+	}
+	// The fingerprint is from before the build, so that an edit made during it causes another.
+	s.notes.Fingerprint = s.fingerprint(s.notes.Inputs)
+	report, err := build.Run(ctx, build.Options{Dir: s.dir, Out: e.dir, IndexOnly: true})
+	if err != nil {
+		return s.explain(err)
+	}
+	if !slices.Equal(report.Inputs, s.notes.Inputs) {
+		after := s.fingerprint(report.Inputs)
+		if !s.isCurrent(s.notes) {
+			after = ""
+		}
+		s.notes = folderNotes{report.Inputs, after}
+	}
+	return writeNotes(e, s.notes)
+}
+
+// explain treats a folder without pages as one that withdrew them, or that was meant to hold an index.
+func (s *folderSource) explain(err error) error {
+	findings, _ := errors.AsType[diag.List](err)
+	if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return strings.HasPrefix(f.Text, "no pages found") }) {
+		return err
+	}
+	s.served = ""
+	return withdrawnError{append(findings, diag.Finding{
+		Severity: diag.Error,
+		Text:     s.dir + " holds no " + index.FileName + " either",
+		Fix:      "`docgen build` writes one",
+	})}
+}
