@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const megabyte = 1e6
+
+// cost is what one run of a program took.
+type cost struct {
+	seconds, cpuSeconds float64
+	peakMB              float64 // of the largest process, children included
+}
+
+// timed runs a command to its end and returns its standard output.
+func timed(cmd *exec.Cmd) (cost, []byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	c := cost{seconds: time.Since(start).Seconds()}
+	if state := cmd.ProcessState; state != nil {
+		c.cpuSeconds = (state.UserTime() + state.SystemTime()).Seconds()
+		c.peakMB = float64(state.SysUsage().(*syscall.Rusage).Maxrss) / megabyte
+		if runtime.GOOS != "darwin" {
+			c.peakMB *= 1024
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w: %s", filepath.Base(cmd.Path), err, lastLines(stderr.String()))
+	}
+	return c, stdout.Bytes(), err
+}
+
+func lastLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-3):], " / ")
+}
+
+// medianCost repeats a run and takes the median of each figure.
+func medianCost(repeats int, run func() (cost, error)) (cost, error) {
+	var seconds, cpu, peak []float64
+	for range repeats {
+		syscall.Sync() // or this run pays for the writes of the last
+		c, err := run()
+		if err != nil {
+			return cost{}, err
+		}
+		seconds, cpu, peak = append(seconds, c.seconds), append(cpu, c.cpuSeconds), append(peak, c.peakMB)
+	}
+	return cost{percentile(seconds, 50), percentile(cpu, 50), percentile(peak, 50)}, nil
+}
+
+// percentile uses the nearest rank.
+func percentile(samples []float64, p float64) float64 {
+	return slices.Sorted(slices.Values(samples))[int(math.Ceil(float64(len(samples))*p/100))-1]
+}
+
+func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1e3 }
+
+// residentMB is a live process's memory apart from the files that it maps from below dir. It is
+// zero where there is no /proc to ask.
+func residentMB(pid int, dir string) float64 {
+	smaps, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps", pid))
+	total, counted := 0.0, false
+	for line := range strings.Lines(string(smaps)) {
+		fields := strings.Fields(line)
+		if !strings.HasSuffix(fields[0], ":") {
+			counted = !strings.Contains(line, dir)
+		} else if fields[0] == "Rss:" && counted {
+			kibibytes, _ := strconv.ParseFloat(fields[1], 64)
+			total += kibibytes * 1024 / megabyte
+		}
+	}
+	return total
+}
+
+// eachFile visits the regular files at or below path.
+func eachFile(path string, visit func(name string, info fs.FileInfo)) error {
+	return filepath.Walk(path, func(name string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			visit(name, info)
+		}
+		return err
+	})
+}
+
+func diskMB(path string) (total float64, err error) {
+	err = eachFile(path, func(_ string, info fs.FileInfo) { total += float64(info.Size()) / megabyte })
+	return total, err
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// emptyServerMode is how this program starts itself as the server that does no work.
+const emptyServerMode = "empty-server"
+
+// serveEmpty is the go-sdk at its fastest: a raw tool with a fixed 2 KB reply, and a lazy collector.
+func serveEmpty(address string) error {
+	debug.SetGCPercent(400)
+	reply := strings.Repeat("text ", 400)
+	s := mcp.NewServer(&mcp.Implementation{Name: "empty", Version: "1"}, nil)
+	s.AddTool(&mcp.Tool{Name: "search", InputSchema: json.RawMessage(`{"type":"object"}`)},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: reply}}}, nil
+		})
+	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}
+	return http.ListenAndServe(address, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, options))
+}
+
+func (w *wide) httpLoad(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	ours, stopOurs, err := listen(func(address string) *exec.Cmd { return w.command(ctx, "serve", w.out, "--http", address) })
+	if err != nil {
+		return err
+	}
+	defer stopOurs()
+	empty, stopEmpty, err := listen(func(address string) *exec.Cmd { return exec.CommandContext(ctx, self, emptyServerMode, address) })
+	if err != nil {
+		return err
+	}
+	defer stopEmpty()
+
+	calls := toolCalls("search", w.queryTexts(), func(text string) object { return object{"query": text} })
+	for _, clients := range []int{1, 8, 64} {
+		rates := map[string][]float64{}
+		for range w.repeats { // in turn, so that both meet the same machine
+			for _, address := range []string{ours, empty} {
+				rate, err := callsPerSecond(address, calls, clients, w.load)
+				if err != nil {
+					return err
+				}
+				rates[address] = append(rates[address], rate)
+			}
+		}
+		load := loadRow{clients, percentile(rates[ours], 50), percentile(rates[empty], 50)}
+		w.report.Loads = append(w.report.Loads, load)
+		w.judge(fmt.Sprintf("Calls per second with %d on /mcp, docgen / empty server", clients), load.Docgen/load.Empty, atLeast(0.6))
+	}
+	return nil
+}
+
+// listen starts a server on a free loopback port and waits until it accepts connections.
+func listen(command func(address string) *exec.Cmd) (address string, stop func(), err error) {
+	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", nil, err
+	}
+	address = probe.Addr().String()
+	cmd := command(address)
+	if err := errors.Join(probe.Close(), cmd.Start()); err != nil {
+		return "", nil, err
+	}
+	stop = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+	for start := time.Now(); time.Since(start) < 10*time.Second; time.Sleep(10 * time.Millisecond) {
+		if conn, err := net.Dial("tcp", address); err == nil {
+			return address, stop, conn.Close()
+		}
+	}
+	stop()
+	return "", nil, fmt.Errorf("%s did not start to listen", cmd)
+}
+
+func callsPerSecond(address string, calls []request, clients int, duration time.Duration) (float64, error) {
+	var posts [][]byte
+	for _, call := range calls {
+		posts = append(posts, fmt.Appendf(nil, "POST /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\n"+
+			"Accept: application/json, text/event-stream\r\nMcp-Protocol-Version: %s\r\nContent-Length: %d\r\n\r\n%s",
+			address, protocolVersion, len(call), call))
+	}
+	counts, failures := make([]int, clients), make([]error, clients)
+	start := time.Now()
+	var all sync.WaitGroup
+	for i := range clients {
+		all.Go(func() { counts[i], failures[i] = postUntil(address, posts, i, start.Add(duration)) })
+	}
+	all.Wait()
+	total := 0
+	for i, count := range counts {
+		if total += count; failures[i] != nil {
+			return 0, failures[i]
+		}
+	}
+	return float64(total) / time.Since(start).Seconds(), nil
+}
+
+// postUntil is one client. It keeps clear of net/http's client, which would take a good share of
+// the cores from the server and so flatter the slower one.
+func postUntil(address string, posts [][]byte, first int, end time.Time) (count int, err error) {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(end.Add(30 * time.Second)); err != nil {
+		return 0, err
+	}
+	in := bufio.NewReader(conn)
+	var body bytes.Buffer
+	for ; time.Now().Before(end); count++ {
+		if _, err := conn.Write(posts[(first+count)%len(posts)]); err != nil {
+			return 0, err
+		}
+		response, err := http.ReadResponse(in, nil)
+		if err != nil {
+			return 0, err
+		}
+		body.Reset()
+		if _, err := io.Copy(&body, response.Body); err != nil {
+			return 0, err
+		}
+		if !bytes.Contains(body.Bytes(), []byte(`"result":`)) || bytes.Contains(body.Bytes(), []byte(`"isError":true`)) {
+			return 0, fmt.Errorf("the call failed with %s: %.300s", response.Status, body.Bytes())
+		}
+	}
+	return count, nil
+}
