@@ -41,6 +41,7 @@ llms.txt, clean page files and one search index, and serves that index over MCP.
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		newBuildCommand(),
+		newServeCommand(),
 		newSearchCommand(),
 		newGetCommand(),
 		newCheckCommand(),

@@ -15,7 +15,7 @@ func cost(r rune) int {
 	switch {
 	case 'a' <= r && r <= 'z':
 		return 2
-	case r < ' ' || strings.ContainsRune("\"\\<>&\u2028\u2029", r):
+	case r < ' ' || strings.ContainsRune("\"\\\u2028\u2029", r):
 		return len(`\u0000`) * thirds
 	default:
 		return utf8.RuneLen(r) * thirds

@@ -125,10 +125,13 @@ func get(library *reply.Library) tool.Tool {
 // Advertised returns what a client receives before its first call: the result of tools/list as it
 // is on the wire, and on the next line the instructions.
 func (o *Offer) Advertised() string {
+	var listing strings.Builder
+	encoder := json.NewEncoder(&listing)
+	encoder.SetEscapeHTML(false)
 	// Definitions hold only strings and numbers, which always encode.
-	listing, _ := json.Marshal(&mcp.ListToolsResult{
+	_ = encoder.Encode(&mcp.ListToolsResult{
 		Cacheable: mcp.Cacheable{CacheScope: "public"},
 		Tools:     []*mcp.Tool{o.Get.Definition(), o.Search.Definition()},
 	})
-	return string(listing) + "\n" + o.Instructions
+	return listing.String() + o.Instructions
 }

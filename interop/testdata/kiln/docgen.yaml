@@ -1,0 +1,2 @@
+name: Kiln
+summary: How to run a pottery kiln.
