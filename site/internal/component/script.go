@@ -29,7 +29,7 @@ func (s *scanner) scriptEnd(at int, closer byte) int {
 		case closer == '\n' && (c == '(' || c == '['):
 			open = append(open, ")]"[strings.IndexByte("([", c)])
 		default:
-			i += s.passOver(s.text[i-1:])
+			i += s.passOver(i)
 		}
 	}
 	if len(open) == 1 && closer == '\n' {
@@ -39,10 +39,10 @@ func (s *scanner) scriptEnd(at int, closer byte) int {
 	return -1
 }
 
-// passOver returns how many bytes follow text[1] in the string or comment that it may open.
+// passOver returns how many bytes follow that at offset at in the string or comment that it may open.
 // It is lenient, since the text of JSX holds apostrophes and addresses.
-func (s *scanner) passOver(text []byte) int {
-	before, c, rest := text[0], text[1], text[2:]
+func (s *scanner) passOver(at int) int {
+	before, c, rest := s.text[max(at-1, 0)], s.text[at], s.text[at+1:]
 	switch {
 	case (c == '"' || c == '\'') && !isLetter(before):
 		i := 0
