@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// keptBytes is how much text Load keeps for Pages, which reads the rest a second time.
-	keptBytes = 24 << 20
+	keptBytes = 20 << 20
 
 	reasonIgnored = "ignored by git"
 )
@@ -46,8 +47,9 @@ func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
+			buf := make([]byte, 256<<10)
 			for i := next.Add(1) - 1; i < int64(len(docs)); i = next.Add(1) - 1 {
-				if !s.readFront(docs[i], &files[i], &kept) {
+				if !s.readFront(docs[i], &files[i], buf, &kept) {
 					docs[i] = nil
 				}
 			}
@@ -94,12 +96,12 @@ func (s *Site) isRoot(dir string) bool {
 }
 
 // readFront fills in what a file says of itself, and reports false if docgen wrote it.
-func (s *Site) readFront(doc *dialect.Doc, f *file, kept *atomic.Int64) bool {
+func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int64) bool {
 	if doc.Hidden != "" && s.rules.Unrendered {
 		return true // with a generator, even a hidden page can move or hide others
 	}
 	f.walked = true
-	text, err := s.project.ReadFound(doc.Path)
+	text, err := s.project.ReadFoundInto(doc.Path, buf)
 	if err != nil {
 		f.err = err
 		return true
@@ -107,13 +109,17 @@ func (s *Site) readFront(doc *dialect.Doc, f *file, kept *atomic.Int64) bool {
 	if seal.IsPage(text.Bytes) {
 		return false
 	}
+	keep := doc.Hidden == "" && kept.Add(int64(len(text.Bytes))) <= keptBytes
+	if keep {
+		text = source.New(doc.Path, s.project.Name(doc.Path), bytes.Clone(text.Bytes))
+	}
 	var body *source.Text
 	doc.Front, body, f.err = s.splitFront(text)
 	f.size, f.flagged = len(text.Bytes), dialect.Flagged(doc.Front)
 	doc.Hide(f.flagged)
 	doc.Title = doc.Front.Get("title").String()
 	doc.Description = doc.Front.First("description", "summary").String()
-	if doc.Hidden == "" && kept.Add(int64(f.size)) <= keptBytes {
+	if keep {
 		f.body.Store(body)
 	}
 	return true

@@ -18,13 +18,13 @@ func CleanPage(m Meta, data []byte, resolve func(destination string) (string, in
 	}
 	// Front matter that does not parse stays as text: the reader has no way to mend it.
 	front, body, _ := project.SplitFront(source.New("", m.Source, text))
-	doc, err := clean.Parse(body.Bytes, clean.Options{})
+	doc, err := clean.Parse(body.Bytes, clean.Options{Describe: true})
 	if err != nil {
 		return nil, err
 	}
 	m.Title = cmp.Or(clean.OneLine(cmp.Or(m.Title, front.Get("title").String(), doc.Title, doc.FirstHeading)), titleFromID(m.ID))
 	if m.Description = clean.Unmarked(cmp.Or(m.Description, front.Get("description").String())); m.Description == "" {
-		m.Description = doc.Description()
+		m.Description = doc.Description
 	}
 	return newPage(m, doc.Write(m.Title, func(destination string, _ int) clean.Target {
 		switch resolved, to := resolve(destination); {

@@ -2,7 +2,6 @@ package site
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,7 +26,7 @@ type anchorHint struct {
 
 func (h *anchorHint) String() string {
 	var names []string
-	for _, name := range slices.Sorted(maps.Keys(h.site.anchorsOf(h.page))) {
+	for _, name := range h.site.anchorsOf(h.page).Names() {
 		names = append(names, "#"+name)
 	}
 	return didYouMean("#"+h.fragment, names)

@@ -22,9 +22,8 @@ import (
 // linker resolves the links of one page.
 type linker struct {
 	*Site
-	from    *entry
-	text    *source.Text
-	anchors clean.Anchors
+	from *entry
+	text *source.Text
 }
 
 // reference is a link's destination taken apart.
@@ -215,37 +214,24 @@ func (l *linker) anchor(to *entry, ref reference) string {
 	if ref.fragment == "" {
 		return ""
 	}
-	anchors := l.anchors
-	if to != l.from {
-		anchors = l.anchorsOf(to)
-	}
-	anchor, ok := anchors[ref.fragment]
+	anchors := l.anchorsOf(to)
+	anchor, ok := anchors.Find(ref.fragment)
 	if !ok {
-		anchor, ok = anchors[strings.ToLower(ref.fragment)]
+		anchor, ok = anchors.Find(strings.ToLower(ref.fragment))
 	}
 	if !ok && !isBrowserFragment(ref.fragment) {
-		l.warn(ref, fmt.Sprintf("broken link %q: the page has no such anchor", ref.written), &anchorHint{l.Site, to, ref.fragment})
+		l.warn(ref, fmt.Sprintf("broken link %q: the page has no such anchor", ref.written), &anchorHint{l.Site, to, strings.Clone(ref.fragment)})
 		anchor = ref.fragment
 	}
 	if anchor == "" {
 		return ""
 	}
-	return "#" + strings.NewReplacer("%", "%25", "&", "%26").Replace(anchor)
+	return "#" + strings.ReplaceAll(strings.ReplaceAll(anchor, "%", "%25"), "&", "%26")
 }
 
 // isBrowserFragment reports whether a browser follows the fragment without an anchor of that name.
 func isBrowserFragment(fragment string) bool {
 	return strings.EqualFold(strings.TrimPrefix(fragment, "_"), "top") || strings.HasPrefix(fragment, ":~:")
-}
-
-// anchorsOf parses a page for its anchors, the first time that a link to it asks.
-func (s *Site) anchorsOf(e *entry) clean.Anchors {
-	e.anchorsOnce.Do(func() {
-		if _, doc, err := s.parse(e); err == nil { // rendering the page reports the error
-			e.anchors = doc.Anchors
-		}
-	})
-	return e.anchors
 }
 
 // toOther handles a link that names no page: to a file, to a part of the site that is not markdown,
@@ -270,7 +256,7 @@ func (l *linker) toOther(ref reference) clean.Target {
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
 	isAsset = isAsset || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
-		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, ref.path, route})
+		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
 	}
 	if !isAsset && (l.rules.Unrendered && ref.path[0] == '/' || hasExtension(ref.path, nil)) {
 		return clean.Target{}

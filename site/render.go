@@ -3,13 +3,11 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"docgen/internal/diag"
 	"docgen/site/dialect"
 	"docgen/site/internal/clean"
 	"docgen/site/internal/project"
@@ -18,14 +16,14 @@ import (
 
 // render turns a page's file into the page.
 func (s *Site) render(e *entry) (*Page, error) {
-	text, doc, err := s.parse(e)
+	p, err := s.takeParsed(e)
 	if err != nil {
 		return nil, err
 	}
-	e.file.body.Store(nil)
+	text, doc := p.text, p.doc
 	s.noteDiagrams(text, doc)
 	meta := s.meta(e, doc)
-	links := linker{Site: s, from: e, text: text, anchors: doc.Anchors}
+	links := linker{Site: s, from: e, text: text}
 	return newPage(meta, doc.Write(meta.Title, links.resolve)), nil
 }
 
@@ -39,42 +37,6 @@ func newPage(meta Meta, cleaned clean.Page) *Page {
 		page.Links = append(page.Links, Link(l))
 	}
 	return page
-}
-
-// parse reads a page, expands its dialect's markup, and parses the result.
-func (s *Site) parse(e *entry) (*source.Text, *clean.Document, error) {
-	body, err := s.body(e)
-	if err != nil {
-		return nil, nil, err
-	}
-	text := s.dialect.Expand(e.Doc, body)
-	doc, err := clean.Parse(text.Bytes, clean.Options{Slug: s.rules.Slug, RepeatMark: s.rules.RepeatMark})
-	if limit, ok := errors.AsType[*clean.LimitError](err); ok {
-		err = diag.List{{Pos: text.Pos(limit.Offset), Severity: diag.Error, Text: limit.Text, Fix: "simplify it, or exclude the page in docgen.yaml"}}
-	}
-	return text, doc, err
-}
-
-func (s *Site) body(e *entry) (*source.Text, error) {
-	if body := e.file.body.Load(); body != nil {
-		return body, nil
-	}
-	if e.Path == "" {
-		return source.New("", "", nil), nil
-	}
-	read := s.project.ReadFound
-	if !e.file.walked {
-		read = s.project.Read
-	}
-	text, err := read(e.Path)
-	if err != nil {
-		return nil, err
-	}
-	front, body, err := s.splitFront(text)
-	if err == nil && e.file.walked && dialect.Flagged(front) != e.file.flagged {
-		err = s.project.Error(e.Path, 0, "the file changed during the build", "build again")
-	}
-	return body, err
 }
 
 func (s *Site) meta(e *entry, doc *clean.Document) Meta {
@@ -98,7 +60,7 @@ func (s *Site) meta(e *entry, doc *clean.Document) Meta {
 		m.Title = titleFromID(e.ID)
 	}
 	if m.Description == "" {
-		m.Description = doc.Description()
+		m.Description = doc.Description
 	}
 	return m
 }

@@ -44,6 +44,7 @@ type Site struct {
 	others  []*entry // what links can still name: hidden pages, and those outside dir
 	leftOut map[string]int
 	targets func() *targets
+	parked  atomic.Int64 // bytes of text that wait, parsed, for their turn
 
 	mu       sync.Mutex
 	findings diag.List
@@ -56,8 +57,10 @@ type entry struct {
 	file     *file
 	position int // in the site's order; -1 if it is not published
 
-	anchorsOnce sync.Once
-	anchors     clean.Anchors // known once a link has asked
+	mu         sync.Mutex
+	hasAnchors bool // the page has been parsed
+	anchors    clean.Anchors
+	parked     *parsed
 }
 
 // A file is what Load learnt of a source file.
@@ -146,10 +149,10 @@ func (s *Site) describe(o Options) {
 		Dialect: s.generator.Name,
 	}
 	if home := s.home(); home != nil && (s.info.Name == "" || s.info.Summary == "") {
-		if _, doc, err := s.parse(home); err == nil { // Pages reports the error
-			meta := s.meta(home, doc)
+		if p, err := s.parse(home); err == nil { // Pages reports the error
+			meta := s.meta(home, p.doc)
 			s.info.Summary = cmp.Or(s.info.Summary, meta.Description)
-			if home.Title != "" || doc.Title != "" {
+			if home.Title != "" || p.doc.Title != "" {
 				s.info.Name = cmp.Or(s.info.Name, meta.Title)
 			}
 		}

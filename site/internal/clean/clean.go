@@ -14,21 +14,22 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Options holds a site's rules for heading anchors.
+// Options holds a site's rules for heading anchors, and says whether a description is wanted.
 type Options struct {
 	Slug       func(heading string) string // nil means GitHub's rule
 	RepeatMark string                      // "" means "-"
+	Describe   bool
 }
 
 // Document is a parsed page. Its offsets are into the text that was parsed.
 type Document struct {
 	// Title is the text of the first level-one heading, and FirstHeading that of the first of any level.
 	Title, FirstHeading string
+	Description         string // the first real sentence, if it was asked for
 	Anchors             Anchors
 	Diagrams            []Diagram
 
 	src      []byte
-	root     ast.Node
 	options  Options
 	headings []Heading
 	links    []link
@@ -50,12 +51,15 @@ func Parse(src []byte, o Options) (*Document, error) {
 	if o.Slug == nil {
 		o.Slug = GitHubSlug
 	}
-	root, notes := parse(src)
+	decomposed := !norm.NFC.IsNormal(src)
+	root, notes := parse(src, !decomposed)
 	if notes.limit != nil {
 		return nil, notes.limit
 	}
-	d := &Document{src: src, root: root, options: o}
-	w := walker{Document: d, notes: notes, decomposed: !norm.NFC.IsNormal(src)}
+	d := &Document{src: src, options: o}
+	w := walker{Document: d, notes: notes, decomposed: decomposed}
+	w.names.headings = map[string]string{}
+	d.edits = make([]edit, 0, 2*root.ChildCount()+bytes.Count(src, []byte(`\`)))
 	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
 		w.topBlock(block)
 	}
@@ -63,6 +67,10 @@ func Parse(src []byte, o Options) (*Document, error) {
 		return nil, notes.limit
 	}
 	w.settleAnchors()
+	d.Anchors = packAnchors(w.names.headings)
+	if o.Describe {
+		d.Description = describe(src, root)
+	}
 	return d, nil
 }
 
@@ -106,7 +114,14 @@ func (w *walker) block(n ast.Node, depth int) {
 // inlines cleans the content of a paragraph, heading or table cell.
 func (w *walker) inlines(block ast.Node) {
 	w.texts = w.texts[:0]
-	w.inline(block, false, 0)
+	if block.HasChildren() {
+		w.inline(block, false, 0)
+	} else {
+		// It was passed over: if it holds anything to clean, that is plain text.
+		for _, line := range block.(ast.BlockNode).Source() {
+			w.texts = append(w.texts, textRun{start: line.Start, end: line.Stop})
+		}
+	}
 	w.dropEscapes(block)
 	if w.decomposed {
 		for _, t := range w.texts {
@@ -128,10 +143,10 @@ func (w *walker) inline(parent ast.Node, inLink bool, depth int) {
 			}
 		case *ast.Link:
 			w.inline(n, true, depth+1)
-			w.addLink(link{node: n, value: n.Destination, title: n.Title, reference: n.Reference})
+			w.addLink(n, n.Destination, n.Title, n.Reference)
 		case *ast.Image:
 			w.inline(n, true, depth+1)
-			w.addLink(link{node: n, value: n.Destination, title: n.Title, reference: n.Reference})
+			w.addLink(n, n.Destination, n.Title, n.Reference)
 		case *ast.RawHTML:
 			w.rawHTML(n)
 		case *ast.Emphasis, *ast.Strong:

@@ -14,11 +14,11 @@ const (
 	describeWithin = 12  // paragraphs
 )
 
-// Description returns the page's first real sentence, or "". Badges, navigation lines, lists and
+// describe returns the page's first real sentence, or "". Badges, navigation lines, lists and
 // notes do not count; a quote does, if it opens the page.
-func (d *Document) Description() string {
+func describe(page []byte, root ast.Node) string {
 	paragraphs, inNote := 0, false
-	for n := d.root.FirstChild(); n != nil && paragraphs < describeWithin; n = n.NextSibling() {
+	for n := root.FirstChild(); n != nil && paragraphs < describeWithin; n = n.NextSibling() {
 		paragraph := n
 		if n.Kind() == ast.KindBlockquote && paragraphs == 0 {
 			paragraph = n.FirstChild()
@@ -27,20 +27,37 @@ func (d *Document) Description() string {
 			inNote = false
 			continue
 		}
-		p := flattener{src: d.src, end: len(d.src), keepUnknownTags: true}
+		src := page
+		if !paragraph.HasChildren() {
+			src, paragraph = parseAlone(page, paragraph)
+		}
+		p := flattener{src: src, end: len(src), keepUnknownTags: true}
 		p.flatten(paragraph, 0)
 		text := strings.TrimSpace(p.text.String())
 		if text == "" {
 			continue
 		}
 		paragraphs++
-		note, labelOnly := isNote(d.src, paragraph, text)
+		note, labelOnly := isNote(src, paragraph, text)
 		if sentence := firstSentence(text); !note && !inNote && isProse(sentence, text, p.linked) {
 			return shorten(sentence)
 		}
 		inNote = labelOnly
 	}
 	return ""
+}
+
+// parseAlone gives a paragraph the inline nodes that it was spared.
+func parseAlone(page []byte, paragraph ast.Node) ([]byte, ast.Node) {
+	var src []byte
+	for _, line := range paragraph.(ast.BlockNode).Source() {
+		src = append(src, page[line.Start:line.Stop]...)
+	}
+	root, _ := parse(src, false)
+	if !ast.IsParagraph(root.FirstChild()) {
+		return page, paragraph
+	}
+	return src, root.FirstChild()
 }
 
 // isNote reports whether a paragraph opens with a label, as "**Warning:** hot" does, and whether

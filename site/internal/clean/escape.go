@@ -49,15 +49,19 @@ func (w *walker) dropEscapes(block ast.Node) {
 	e := escapes{src: w.src, block: block, whole: whole}
 	tagEnd := 0 // up to here, one escape less might complete a tag or an autolink
 	for _, t := range w.texts {
-		for at := t.start; at < t.end; at++ {
-			at += indexEither(w.src[at:t.end], '\\', '<')
-			switch {
-			case at == t.end:
-			case w.src[at] == '<':
-				if at >= tagEnd && !util.IsSpace(w.src[at+1]) {
-					tagEnd = possibleTagEnd(w.src[:lines[len(lines)-1].Stop], at)
+		text := w.src[:t.end]
+		angle := indexFrom(text, t.start, '<')
+		for at := t.start; ; at++ {
+			at = indexFrom(text, min(at, t.end), '\\')
+			for ; angle < at; angle = indexFrom(text, angle+1, '<') {
+				if angle >= tagEnd && !util.IsSpace(w.src[angle+1]) {
+					tagEnd = possibleTagEnd(w.src[:lines[len(lines)-1].Stop], angle)
 				}
-			case util.IsPunct(w.src[at+1]):
+			}
+			if at == t.end {
+				break
+			}
+			if util.IsPunct(w.src[at+1]) {
 				if at >= tagEnd && e.needless(at, t.inLink) {
 					w.replace(at, at+1, "")
 				}
@@ -67,12 +71,10 @@ func (w *walker) dropEscapes(block ast.Node) {
 	}
 }
 
-// indexEither returns the index of the first a or b in s, or len(s).
-func indexEither(s []byte, a, b byte) int {
-	for i, c := range s {
-		if c == a || c == b {
-			return i
-		}
+// indexFrom returns the offset of the first c in s at or after from, or len(s).
+func indexFrom(s []byte, from int, c byte) int {
+	if i := bytes.IndexByte(s[from:], c); i >= 0 {
+		return from + i
 	}
 	return len(s)
 }

@@ -19,13 +19,10 @@ type Heading struct {
 	Anchor string
 }
 
-// Anchors maps each fragment that a link can name to the anchor of the heading that it lies under,
-// or to "" for the top of the page.
-type Anchors map[string]string
-
 // namer keeps track of anchors during the walk.
 type namer struct {
-	pending     []pendingAnchor // from tags since the last heading
+	headings    map[string]string // as in Anchors
+	pending     []pendingAnchor   // from tags since the last heading
 	repeats     map[string]int
 	inAnchorTag bool // an <a> that was removed has yet to be closed
 }
@@ -84,7 +81,7 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 func (w *walker) addHeading(h Heading) {
 	w.edits = append(w.edits, edit{start: h.Start, end: h.Start, kind: markHeading, index: len(w.headings)})
 	w.headings = append(w.headings, h)
-	w.setAnchor(h.Anchor, h.Anchor)
+	w.names.headings[h.Anchor] = h.Anchor
 	w.FirstHeading = cmp.Or(w.FirstHeading, h.Text)
 	if h.Level == 1 {
 		w.Title = cmp.Or(w.Title, h.Text)
@@ -107,6 +104,9 @@ func (w *walker) takeAnchorsAbove(offset int) []pendingAnchor {
 		i--
 		offset = pending[i].start
 	}
+	if len(bytes.TrimSpace(w.src[lineStart(w.src, offset):offset])) > 0 {
+		i = len(pending) // they end a line of text
+	}
 	above := append([]pendingAnchor(nil), pending[i:]...)
 	w.names.pending = pending[:i]
 	w.settleAnchors()
@@ -120,25 +120,18 @@ func (w *walker) settleAnchors() {
 		heading = w.headings[len(w.headings)-1].Anchor
 	}
 	for _, a := range w.names.pending {
-		if _, taken := w.Anchors[a.name]; !taken && a.name != "" {
-			w.setAnchor(a.name, heading)
+		if _, taken := w.names.headings[a.name]; !taken && a.name != "" {
+			w.names.headings[a.name] = heading
 		}
 	}
 	w.names.pending = w.names.pending[:0]
-}
-
-func (d *Document) setAnchor(name, heading string) {
-	if d.Anchors == nil {
-		d.Anchors = Anchors{}
-	}
-	d.Anchors[name] = heading
 }
 
 // unique numbers an anchor that the page already has.
 func (w *walker) unique(name string) string {
 	name = cmp.Or(name, "section")
 	for candidate := name; ; {
-		if _, taken := w.Anchors[candidate]; !taken {
+		if _, taken := w.names.headings[candidate]; !taken {
 			return candidate
 		}
 		if w.names.repeats == nil {

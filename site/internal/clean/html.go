@@ -101,7 +101,7 @@ func (w *walker) htmlBlock(n *ast.HTMLBlock) {
 	}
 	src := w.src[:lines[len(lines)-1].Stop]
 	for at := lines[0].Start; at < len(src); {
-		at += indexEither(src[at:], '<', '<')
+		at = indexFrom(src, at, '<')
 		if bytes.HasPrefix(src[at:], []byte("<!--")) {
 			at = w.comment(at, len(src), at > lines[0].Start+3)
 		} else if at < len(src) {
@@ -188,7 +188,7 @@ func (w *walker) tag(t tag, blockEnd int, midBlock bool) {
 		return
 	}
 	if t.hasTarget && t.target[0] < t.target[1] {
-		w.links = append(w.links, link{start: t.target[0], end: t.target[1]})
+		w.links = append(w.links, link{destination: html.UnescapeString(string(w.src[t.target[0]:t.target[1]])), start: t.target[0], end: t.target[1], inTag: true})
 	}
 	if t.id == "" {
 		if t.name == "/a" && w.names.inAnchorTag {

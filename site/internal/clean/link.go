@@ -3,7 +3,6 @@ package clean
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -23,7 +22,7 @@ type Target struct {
 	Destination string
 	To          int // passed on to Link
 
-	closer string
+	before, after string // the rest of a reference link that is written inline
 }
 
 // Action is a way to treat a link.
@@ -40,31 +39,47 @@ const (
 // Resolver decides on the destination that is written at offset.
 type Resolver func(destination string, offset int) Target
 
-// link is a link, an image or, without a node, the value of an HTML attribute.
+// link is a link, an image, or the value of an HTML attribute.
 type link struct {
-	node       ast.Node
-	start, end int // of the destination; for a reference link, in its definition
-	value      text.SingleLineValue
-	title      text.MultiLineValue
-	reference  *ast.ReferenceLink
+	destination string
+	start, end  int // of the destination; for a reference link, in its definition
+	inTag       bool
+	// The syntax around the text of a markdown link: "![" and "](a.md)".
+	opener, closer [2]int
+	// For a reference link, what follows the destination once it is written inline.
+	inlineEnd string
 }
 
 // maxInlined bounds what a page may grow by when each reference link gets its own destination.
 const maxInlined = 64 << 20
 
-func (w *walker) addLink(l link) {
-	if !l.value.IsOwned() {
-		l.start, l.end = l.value.Index().Start, l.value.Index().Stop
+func (w *walker) addLink(n ast.Node, destination text.SingleLineValue, title text.MultiLineValue, ref *ast.ReferenceLink) {
+	if n.Pos() < w.commentEnd || w.limit != nil || ref == nil && destination.IsEmpty() || ref != nil && isFootnote(ref.Value.Bytes(w.src)) {
+		return
 	}
-	if l.reference != nil {
-		if isFootnote(l.reference.Value.Bytes(w.src)) {
-			return
-		}
-		if w.inlined += max(l.end, afterMark(l.title)) - l.start; w.inlined > maxInlined {
-			w.limit = &LimitError{l.node.Pos(), fmt.Sprintf("reference links stand for more than %d MB", maxInlined>>20)}
+	l := link{destination: destination.Value(w.src), start: n.Pos()}
+	if !destination.IsEmpty() {
+		l.start, l.end = destination.Index().Start, destination.Index().Stop
+	}
+	l.opener = [2]int{n.Pos(), indexFrom(w.src, n.Pos(), '[') + 1}
+	textEnd := closingBracket(w.src, n, l.opener[1])
+	switch {
+	case ref == nil:
+		l.closer = [2]int{textEnd, indexFrom(w.src, max(l.end, afterMark(title)), ')') + 1}
+	case ref.ReferenceLinkKind == ast.ReferenceLinkKindShortcut:
+		l.closer = [2]int{textEnd, textEnd + 1}
+	case ref.ReferenceLinkKind == ast.ReferenceLinkKindFull:
+		l.closer = [2]int{textEnd, afterMark(ref.Value)}
+	default:
+		l.closer = [2]int{textEnd, textEnd + len("][]")}
+	}
+	if ref != nil {
+		l.inlineEnd = inlineEnd(l.destination, title.Value(w.src))
+		if w.inlined += len(l.destination) + len(l.inlineEnd); w.inlined > maxInlined {
+			w.limit = &LimitError{n.Pos(), fmt.Sprintf("reference links stand for more than %d MB", maxInlined>>20)}
 		}
 	}
-	if (l.start < l.end || l.reference != nil) && l.node.Pos() >= w.commentEnd {
+	if textEnd < l.closer[1] && l.closer[1] < len(w.src) {
 		w.links = append(w.links, l)
 	}
 }
@@ -85,13 +100,6 @@ func (w *walker) definition(n *ast.LinkReferenceDefinition) {
 // isFootnote reports whether a label is a footnote's, which parses as a link if the note is one word.
 func isFootnote(label []byte) bool { return bytes.HasPrefix(label, []byte("^")) }
 
-func (l link) destination(src []byte) string {
-	if l.node == nil {
-		return html.UnescapeString(string(src[l.start:l.end]))
-	}
-	return l.value.Value(src)
-}
-
 // resolveLinks adds the edits for every link, and returns the targets that they refer to.
 func (d *Document) resolveLinks(resolve Resolver) []Target {
 	var targets []Target
@@ -101,22 +109,21 @@ func (d *Document) resolveLinks(resolve Resolver) []Target {
 	}
 	for _, l := range d.links {
 		var target Target
-		destination := l.destination(d.src)
-		if destination != "" {
-			target = resolve(destination, l.start)
+		if l.destination != "" {
+			target = resolve(l.destination, l.start)
 		}
 		if target.Action == Keep {
-			target.Destination = destination
+			target.Destination = l.destination
 		}
 		switch {
+		case target.Action == Unlink && l.inTag:
+			d.replace(l.start, l.end, "")
 		case target.Action == Unlink:
-			d.unlink(l)
-		case l.reference != nil:
-			textEnd := l.textEnd(d.src)
-			end := l.syntaxEnd(d.src, textEnd)
-			d.replace(textEnd+1, textEnd+1, "(")
-			point(textEnd+1, end, target)
-			targets[len(targets)-1].closer = l.closer(d.src)
+			d.replace(l.opener[0], l.opener[1], "")
+			d.replace(l.closer[0], l.closer[1], "")
+		case l.inlineEnd != "":
+			target.before, target.after = "](", l.inlineEnd
+			point(l.closer[0], l.closer[1], target)
 		case target.Action != Keep:
 			point(l.start, l.end, target)
 		}
@@ -124,13 +131,14 @@ func (d *Document) resolveLinks(resolve Resolver) []Target {
 	return targets
 }
 
-// closer returns what follows the destination when a reference link is written inline.
-func (l link) closer(src []byte) string {
-	title := OneLine(l.title.Value(src))
-	if title == "" || l.start == l.end {
+func inlineEnd(destination, title string) string {
+	if title == "" || destination == "" {
 		return ")"
 	}
-	return ` "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `|`, `\|`, "&", `\&`).Replace(title) + `")`
+	for _, mark := range []string{`\`, `"`, `|`, "&", "`"} {
+		title = strings.ReplaceAll(title, mark, `\`+mark)
+	}
+	return ` "` + OneLine(title) + `")`
 }
 
 // appendDestination appends a destination with what would end or break it percent-encoded.
@@ -146,24 +154,9 @@ func appendDestination(out []byte, destination string) []byte {
 	return out
 }
 
-func (d *Document) unlink(l link) {
-	if l.node == nil {
-		d.replace(l.start, l.end, "")
-		return
-	}
-	textEnd := l.textEnd(d.src)
-	d.replace(l.node.Pos(), l.textStart(d.src), "")
-	d.replace(textEnd, l.syntaxEnd(d.src, textEnd), "")
-}
-
-func (l link) textStart(src []byte) int {
-	return l.node.Pos() + bytes.IndexByte(src[l.node.Pos():], '[') + 1
-}
-
-// textEnd returns the offset of the bracket that ends the link's text.
-func (l link) textEnd(src []byte) int {
-	at := l.textStart(src)
-	switch last := l.node.LastChild().(type) {
+// closingBracket returns the offset of the bracket that ends the text of the link n, begun at offset at.
+func closingBracket(src []byte, n ast.Node, at int) int {
+	switch last := n.LastChild().(type) {
 	case *ast.Text:
 		at = max(at, last.Value.Index().Stop)
 	case *ast.RawHTML:
@@ -188,20 +181,6 @@ func (l link) textEnd(src []byte) int {
 		}
 	}
 	return len(src) - 1
-}
-
-// syntaxEnd returns the offset after a link whose text ends at textEnd.
-func (l link) syntaxEnd(src []byte, textEnd int) int {
-	from, closer := textEnd+1, byte(']')
-	switch ref := l.reference; {
-	case ref == nil:
-		from, closer = max(l.end, afterMark(l.title)), ')'
-	case ref.ReferenceLinkKind == ast.ReferenceLinkKindShortcut:
-		return textEnd + 1
-	case ref.ReferenceLinkKind == ast.ReferenceLinkKindFull:
-		from = max(from, afterMark(ref.Value)-1)
-	}
-	return max(textEnd, from+bytes.IndexByte(src[from:], closer)+1)
 }
 
 // afterMark returns the offset after the mark that closes a title or label, or 0 if there is none.

@@ -37,6 +37,9 @@ type notes struct {
 	limit    *LimitError
 	unclosed map[ast.Node]bool
 	closed   ast.Node
+
+	maySpare, metParagraph bool
+	spared                 []sparedBlock
 }
 
 var notesKey = parser.NewContextKey()
@@ -53,15 +56,62 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized[parser.BlockParser](nestingGuard{parser.NewThematicBreakParser()}, 0),
 			util.Prioritized[parser.BlockParser](fenceWatcher{parser.NewFencedCodeBlockParser()}, 699),
 		),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](inlineSaver{}, 0)),
 		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 0)),
 	)
 })
 
-func parse(src []byte) (ast.Node, *notes) {
-	n := &notes{}
+// parse returns the tree. With sparing, a block that needs no inline nodes may be left without them.
+func parse(src []byte, sparing bool) (ast.Node, *notes) {
+	n := &notes{maySpare: sparing}
 	pc := parser.NewContext()
 	pc.Set(notesKey, n)
-	return markdownParser().Parse(src, parser.WithContext(pc)), n
+	root := markdownParser().Parse(src, parser.WithContext(pc))
+	for _, s := range n.spared {
+		s.block.SetSource(s.lines)
+	}
+	return root, n
+}
+
+// inlineSaver spares the parser the inline content of paragraphs and table cells that hold no link,
+// no tag, and no backslash beside code: most blocks of most pages. It acts when the first block is
+// done, which is the first moment that all blocks are known, by hiding their lines.
+type inlineSaver struct{ parser.InlineParser }
+
+type sparedBlock struct {
+	block ast.BlockNode
+	lines []text.Segment
+}
+
+func (inlineSaver) Trigger() []byte { return nil }
+
+func (inlineSaver) CloseBlock(first ast.Node, reader text.Reader, pc parser.Context) {
+	if n := notesOf(pc); n.maySpare {
+		n.maySpare = false
+		n.spare(first.OwnerDocument(), reader.Source())
+	}
+}
+
+func (n *notes) spare(parent ast.Node, src []byte) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		block, _ := child.(ast.BlockNode)
+		lines := block.Source()
+		switch {
+		case len(lines) == 0:
+			n.spare(child, src)
+		case child.Kind() == ast.KindHeading:
+		case child.Kind() == ast.KindParagraph && !n.metParagraph:
+			n.metParagraph = true // likely to be the description
+		case !needsInlines(src[lines[0].Start:lines[len(lines)-1].Stop]):
+			n.spared = append(n.spared, sparedBlock{block, lines})
+			block.SetSource(nil)
+		}
+	}
+}
+
+func needsInlines(s []byte) bool {
+	has := func(c byte) bool { return bytes.IndexByte(s, c) >= 0 }
+	return has('[') || has('<') || has('`') && has('\\')
 }
 
 // fenceWatcher notes which fences have no closing line, which the tree does not tell.

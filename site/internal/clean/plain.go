@@ -38,7 +38,7 @@ func Unmarked(markdown string) string {
 	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "**") {
 		return markdown
 	}
-	root, notes := parse([]byte(markdown))
+	root, notes := parse([]byte(markdown), false)
 	if notes.limit != nil || !ast.IsParagraph(root.FirstChild()) {
 		return markdown
 	}

@@ -18,10 +18,10 @@ type editKind uint8
 
 const (
 	insertText editKind = iota
-	writeLink
 	tidyBlanks
 	markHeading
 	replaceText
+	writeLink
 )
 
 // Page is the clean text, with offsets into it.
@@ -72,12 +72,14 @@ func (d *Document) tidyBefore(offset int) {
 func (d *Document) Write(title string, resolve Resolver) Page {
 	targets := d.resolveLinks(resolve)
 	slices.SortStableFunc(d.edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.kind, b.kind))
+		if a.start != b.start {
+			return a.start - b.start
+		}
+		return int(a.kind) - int(b.kind)
 	})
 	p := Page{Text: make([]byte, 0, len(d.src)+len(title)+32*len(targets)+8)}
 	if !d.hasTitle(title) {
-		w := walker{Document: d}
-		p.Headings = append(p.Headings, Heading{Level: 1, Text: title, Anchor: w.unique(d.options.Slug(title))})
+		p.Headings = append(p.Headings, Heading{Level: 1, Text: title, Anchor: d.titleAnchor(title)})
 		p.Text = append(append(append(p.Text, "# "...), EscapeText(title)...), "\n\n"...)
 	}
 	at := 0
@@ -106,6 +108,17 @@ func (d *Document) hasTitle(title string) bool {
 	return false
 }
 
+// titleAnchor returns an anchor that the page does not have yet.
+func (d *Document) titleAnchor(title string) string {
+	anchor := cmp.Or(d.options.Slug(title), "top")
+	for {
+		if heading, _ := d.Anchors.Find(anchor); heading == "" {
+			return anchor
+		}
+		anchor += "-top"
+	}
+}
+
 func (d *Document) apply(p *Page, e edit, targets []Target) {
 	switch e.kind {
 	case insertText, replaceText:
@@ -120,10 +133,11 @@ func (d *Document) apply(p *Page, e edit, targets []Target) {
 		p.Headings = append(p.Headings, h)
 	case writeLink:
 		target := targets[e.index]
+		p.Text = append(p.Text, target.before...)
 		if target.Action == Point {
 			p.Links = append(p.Links, Link{Start: len(p.Text), To: target.To})
 		}
-		p.Text = append(appendDestination(p.Text, target.Destination), target.closer...)
+		p.Text = append(appendDestination(p.Text, target.Destination), target.after...)
 	}
 }
 

@@ -64,7 +64,7 @@ func (g *GitIgnore) withRulesOf(dir string, outer []ignoreFile) []ignoreFile {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return outer
 	}
-	data, _ := readFile(path) // as git does, go on without a file that cannot be read
+	data, _ := readFile(path, nil) // as git does, go on without a file that cannot be read
 	return append(slices.Clip(outer), ignoreFile{dir, ParsePatterns(string(decode(data)))})
 }
 

@@ -15,11 +15,12 @@ import (
 // MaxFileSize is the most that a page, an included file or a config may hold.
 const MaxFileSize = 64 << 20
 
-var errTooLarge = errors.New("file too large")
-
 // ReadFound is Read for a file that Walk found, and so is known to lie within the project.
-func (p *Project) ReadFound(path string) (*source.Text, error) {
-	data, err := readFile(path)
+func (p *Project) ReadFound(path string) (*source.Text, error) { return p.ReadFoundInto(path, nil) }
+
+// ReadFoundInto is ReadFound with the text in buf, if it fits.
+func (p *Project) ReadFoundInto(path string, buf []byte) (*source.Text, error) {
+	data, err := readFile(path, buf)
 	if errors.Is(err, errTooLarge) {
 		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", MaxFileSize>>20), "split it, or exclude it in docgen.yaml")
 	}

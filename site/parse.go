@@ -1,0 +1,90 @@
+package site
+
+import (
+	"errors"
+
+	"docgen/internal/diag"
+	"docgen/site/dialect"
+	"docgen/site/internal/clean"
+	"docgen/site/internal/source"
+)
+
+// parkedBytes is how much text may wait, parsed, for its turn.
+const parkedBytes = 8 << 20
+
+// parsed is a page between parsing and writing.
+type parsed struct {
+	text *source.Text
+	doc  *clean.Document
+}
+
+// anchorsOf returns a page's anchors. If a link asks before the page's turn, the page is parsed now
+// and waits, so that it is not parsed twice.
+func (s *Site) anchorsOf(e *entry) clean.Anchors {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !e.hasAnchors {
+		p, err := s.parse(e) // rendering the page reports the error
+		if err == nil && s.parked.Load()+int64(len(p.text.Bytes)) <= parkedBytes {
+			s.parked.Add(int64(len(p.text.Bytes)))
+			e.parked = p
+		}
+	}
+	return e.anchors
+}
+
+// takeParsed returns the page for writing, and lets go of all that was kept for it.
+func (s *Site) takeParsed(e *entry) (*parsed, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.file.body.Store(nil)
+	p := e.parked
+	if p == nil {
+		return s.parse(e)
+	}
+	e.parked = nil
+	s.parked.Add(-int64(len(p.text.Bytes)))
+	return p, nil
+}
+
+// parse reads a page, expands its dialect's markup and parses the result. The caller holds e.mu.
+func (s *Site) parse(e *entry) (*parsed, error) {
+	e.hasAnchors = true
+	body, err := s.body(e)
+	if err != nil {
+		return nil, err
+	}
+	text := s.dialect.Expand(e.Doc, body)
+	doc, err := clean.Parse(text.Bytes, clean.Options{Slug: s.rules.Slug, RepeatMark: s.rules.RepeatMark, Describe: e.Description == ""})
+	if limit, ok := errors.AsType[*clean.LimitError](err); ok {
+		const fix = "simplify it, or exclude the page in docgen.yaml"
+		return nil, diag.List{{Pos: text.Pos(limit.Offset), Severity: diag.Error, Text: limit.Text, Fix: fix}}
+	}
+	e.anchors = doc.Anchors
+	return &parsed{text, doc}, nil
+}
+
+func (s *Site) body(e *entry) (*source.Text, error) {
+	if body := e.file.body.Load(); body != nil {
+		return body, nil
+	}
+	if e.Path == "" {
+		return source.New("", "", nil), nil
+	}
+	text, err := s.read(e)
+	if err != nil {
+		return nil, err
+	}
+	front, body, err := s.splitFront(text)
+	if err == nil && e.file.walked && dialect.Flagged(front) != e.file.flagged {
+		err = s.project.Error(e.Path, 0, "the file changed during the build", "build again")
+	}
+	return body, err
+}
+
+func (s *Site) read(e *entry) (*source.Text, error) {
+	if !e.file.walked {
+		return s.project.Read(e.Path)
+	}
+	return s.project.ReadFoundInto(e.Path, make([]byte, e.file.size+1))
+}
