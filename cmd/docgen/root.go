@@ -44,6 +44,7 @@ llms.txt, clean page files and one search index, and serves that index over MCP.
 		newServeCommand(),
 		newSearchCommand(),
 		newGetCommand(),
+		newCompareCommand(),
 		newCheckCommand(),
 		newInfoCommand(),
 		newVersionCommand(),

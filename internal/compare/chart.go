@@ -11,10 +11,13 @@ import (
 // Lengths in pixels. Across, the chart is laid out in percent, so that its text keeps its size on
 // any screen.
 const (
-	chartRowHeight  = 70
-	chartAxisHeight = 44
-	cardMargins     = 108 // the title above the chart and the edge below it
+	chartRowHeight  = 78
+	chartAxisHeight = 40
+	cardMargins     = 122 // the title above the chart and the edge below it
 )
+
+// maxChartTitle is in characters; SVG does not wrap text.
+const maxChartTitle = 40
 
 // axis is a logarithmic scale between two powers of ten.
 type axis struct{ low, high int }
@@ -55,7 +58,7 @@ type tick struct{ Label, At, Anchor string }
 
 func (r *Report) chart() chart {
 	axis := r.axis()
-	c := chart{Title: terminal.Line(r.Docs), Scope: r.scope(), Context: axis.position(contextWindow), AxisY: strategyCount * chartRowHeight}
+	c := chart{Title: clip(terminal.Line(r.Docs), maxChartTitle), Scope: r.scope(), Context: axis.position(contextWindow), AxisY: strategyCount * chartRowHeight}
 	c.Height = c.AxisY + chartAxisHeight
 	c.CardHeight = c.Height + cardMargins
 	for i, s := range r.Strategies {

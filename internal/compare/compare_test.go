@@ -263,14 +263,15 @@ func TestQueriesThatDoNotFitTheDocs(t *testing.T) {
 }
 
 func TestDerivedQueries(t *testing.T) {
-	library := libraryOf(t, append(potteryPages(),
+	library := libraryOf(t, append(potteryPages()[1:],
+		newPage("a", "Ash", "Every page ends with these same words."), newPage("b", "Bone", "Every page ends with these same words."),
 		newPage("ja", "釉薬", "青磁の釉薬は少量の鉄分によって緑色に発色します。"),
 		newPage("code", "Code", "```\nthese many words are only code and no prose\n```"))...)
 	report, err := Run(t.Context(), library, nil)
 	must(t, err)
 	var texts []string
 	for _, row := range report.Queries {
-		if row.Unanswerable || strings.Contains(row.Answer, "only code") {
+		if row.Unanswerable || strings.Contains(row.Answer, "only code") || strings.Contains(row.Answer, "same words") {
 			t.Errorf("bad query %+v", row.Query)
 		}
 		texts = append(texts, row.Kind+": "+row.Text)

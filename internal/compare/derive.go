@@ -9,59 +9,108 @@ import (
 
 	"docgen/internal/analysis"
 	"docgen/internal/passage"
+	"docgen/site"
 )
 
+// derivedOfEachSort is how many queries are derived from titles, and how many from phrases.
+const derivedOfEachSort = 50
+
+// Lengths in characters.
 const (
-	maxDerived     = 100
-	derivedPerPage = 4
-	// Lengths in characters, or in words.
-	maxTitle, minTypoWord          = 100, 5
-	minPhraseWords, maxPhraseWords = 6, 12
-	minUnspaced, unspacedKeyword   = 16, 8
-	keywords                       = 3
-	maxPhrase                      = 200
+	maxTitle, minTypoWord        = 100, 5
+	maxPhrase                    = 200
+	minUnspaced, unspacedKeyword = 16, 8
 )
 
-// derive makes queries from pages spread evenly over the default language and version of the docs:
-// a quarter are titles, a quarter titles with a typo, and half a title with words of one sentence.
+// Lengths in words.
+const minPhraseWords, maxPhraseWords, keywords = 6, 12, 3
+
+// derive makes queries from the default language and version of the docs: half from titles, spread
+// evenly over the pages, and half from phrases, spread evenly over the text.
 func (c *comparison) derive() ([]question, error) {
 	var pages []place
-	titled := map[string][]place{}
-	latest := slices.CompactFunc(slices.Clone(c.sets), func(a, b *docSet) bool { return a.Name == b.Name })
-	for _, set := range latest {
-		for n, meta := range set.metas {
-			if meta.Variant == "" {
-				pages = append(pages, place{set, n})
-				titled[fold(meta.Title)] = append(titled[fold(meta.Title)], place{set, n})
+	var ends []int // of each page, in all of their text
+	size := 0
+	for _, set := range slices.CompactFunc(slices.Clone(c.sets), func(a, b *docSet) bool { return a.Name == b.Name }) {
+		n := -1
+		err := set.Index.Pages(func(page *site.Page) error {
+			if n++; page.Variant == "" {
+				size += len(page.Text)
+				pages, ends = append(pages, place{set, n}), append(ends, size)
 			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
+	}
+	if size == 0 {
+		return nil, nil
+	}
+	fromPhrases, err := phraseQuestions(pages, ends)
+	if err != nil {
+		return nil, err
 	}
 
 	var questions []question
 	asked := map[string]bool{"": true}
-	slots := min(maxDerived, derivedPerPage*len(pages))
-	for slot := range slots {
-		source := pages[slot*len(pages)/slots]
-		title := source.meta().Title
-		query, right := Query{Text: clip(title, maxTitle), Kind: "name"}, titled[fold(title)]
-		switch slot % derivedPerPage {
-		case 1, 3:
-			page, err := source.set.Index.Page(source.n)
-			if err != nil {
-				return nil, err
+	for _, q := range append(titleQuestions(pages), fromPhrases...) {
+		if !asked[q.Text] {
+			asked[q.Text] = true
+			for _, p := range q.right {
+				q.Pages = append(q.Pages, p.meta().Source)
 			}
-			query, right = keywordQuery(query.Text, phrasesOf(page.Text), slot), []place{source}
-		case 2:
-			query.Text, query.Kind = mistype(query.Text), "typo"
+			questions = append(questions, q)
 		}
-		if asked[query.Text] {
+	}
+	return questions, nil
+}
+
+// titleQuestions asks for pages by their titles, every other one with a typo.
+func titleQuestions(pages []place) []question {
+	titled := map[string][]place{}
+	for _, p := range pages {
+		titled[fold(p.meta().Title)] = append(titled[fold(p.meta().Title)], p)
+	}
+	questions := make([]question, min(derivedOfEachSort, 2*len(pages)))
+	for i := range questions {
+		title := pages[i*len(pages)/len(questions)].meta().Title
+		questions[i] = question{Query{Text: clip(title, maxTitle), Kind: "name"}, titled[fold(title)]}
+		if i%2 == 1 {
+			questions[i].Text, questions[i].Kind = mistype(questions[i].Text), "typo"
+		}
+	}
+	return questions
+}
+
+// phraseQuestions asks for the first phrase after each of some evenly spaced marks. It passes over
+// phrases that the marked pages repeat, since nobody asks for boilerplate.
+func phraseQuestions(pages []place, ends []int) ([]question, error) {
+	type mark struct{ page, offset int }
+	var marks []mark
+	phrases, uses := map[int][]phrase{}, map[string]int{}
+	for i := range derivedOfEachSort {
+		offset := ends[len(ends)-1] * (2*i + 1) / (2 * derivedOfEachSort)
+		n, _ := slices.BinarySearch(ends, offset+1)
+		marks = append(marks, mark{n, offset})
+		if _, read := phrases[n]; read {
 			continue
 		}
-		asked[query.Text] = true
-		for _, p := range right {
-			query.Pages = append(query.Pages, p.meta().Source)
+		page, err := pages[n].set.Index.Page(pages[n].n)
+		if err != nil {
+			return nil, err
 		}
-		questions = append(questions, question{query, right})
+		phrases[n] = phrasesOf(page.Text, ends[n]-len(page.Text))
+		for _, p := range phrases[n] {
+			uses[p.text]++
+		}
+	}
+	var questions []question
+	for _, m := range marks {
+		if i := slices.IndexFunc(phrases[m.page], func(p phrase) bool { return p.lineEnd > m.offset && uses[p.text] == 1 }); i >= 0 {
+			source := pages[m.page]
+			questions = append(questions, question{keywordQuery(source.meta().Title, phrases[m.page][i].text), []place{source}})
+		}
 	}
 	return questions, nil
 }
@@ -78,49 +127,52 @@ func mistype(title string) string {
 	return ""
 }
 
-// keywordQuery asks for one of a page's phrases by the page's title and the phrase's longest words.
-func keywordQuery(title string, phrases []string, slot int) Query {
-	if len(phrases) == 0 {
-		return Query{}
-	}
-	const stride = 37 // reaches all parts of long pages
-	phrase := phrases[slot*stride%len(phrases)]
-	words := wordsOf(phrase)
-	if isUnspaced(phrase) {
+// keywordQuery asks for a phrase by its page's title and its longest words.
+func keywordQuery(title, answer string) Query {
+	words := wordsOf(answer)
+	if isUnspaced(answer) && len(words) < minPhraseWords {
 		words = []string{clip(longestFirst(words)[0], unspacedKeyword)}
 	}
 	longest := longestFirst(words)[:min(keywords, len(words))]
 	words = slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(longest, word) })
-	return Query{Text: title + " " + strings.Join(words, " "), Kind: "keywords", Answer: phrase}
+	return Query{Text: clip(title, maxTitle) + " " + strings.Join(words, " "), Kind: "keywords", Answer: answer}
 }
 
-// phrasesOf returns the stretches of a page's prose that hold no markup and are long enough to be an answer.
-func phrasesOf(text []byte) []string {
-	var phrases []string
+// phrase is a stretch of prose that holds no markup and is long enough to be an answer.
+type phrase struct {
+	text    string
+	lineEnd int
+}
+
+// phrasesOf returns the phrases of a page whose text starts at an offset.
+func phrasesOf(text []byte, offset int) []phrase {
+	var phrases []phrase
 	for lines := passage.NewLines(text, ""); lines.Next(); {
 		if lines.Kind != passage.Prose && lines.Kind != passage.Item && lines.Kind != passage.Row {
 			continue
 		}
 		for stretch := range strings.FieldsFuncSeq(string(lines.Text()), endsPhrase) {
-			words := strings.Fields(stretch)
-			phrase := clip(strings.Join(words[:min(len(words), maxPhraseWords)], " "), maxPhrase)
-			if len(wordsOf(phrase)) >= minPhraseWords && len(words) >= minPhraseWords || isUnspaced(phrase) {
-				phrases = append(phrases, phrase)
+			words := strings.Fields(strings.Trim(stretch, " "+punctuationInPhrases))
+			text := clip(strings.Join(words[:min(len(words), maxPhraseWords)], " "), maxPhrase)
+			if min(len(words), len(wordsOf(text))) >= minPhraseWords || isUnspaced(text) {
+				phrases = append(phrases, phrase{text, offset + lines.End})
 			}
 		}
 	}
 	return phrases
 }
 
+const punctuationInPhrases = ",'’-、"
+
 func endsPhrase(r rune) bool {
-	return !isWordPart(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" ,'’-、", r)
+	return !isWordPart(r) && !unicode.IsDigit(r) && r != ' ' && !strings.ContainsRune(punctuationInPhrases, r)
 }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
 
-func isUnspaced(phrase string) bool {
+func isUnspaced(text string) bool {
 	count := 0
-	for _, r := range phrase {
+	for _, r := range text {
 		if analysis.Unspaced(r) && isWordPart(r) {
 			count++
 		}

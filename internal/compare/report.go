@@ -45,13 +45,13 @@ type Strategy struct {
 
 var strategies = [strategyCount]Strategy{
 	wholeDump: {ID: "dump", Name: "The whole dump",
-		Method: "Reads llms-full.txt, and is assumed to find the answer in it, however long it is."},
+		Method: "assumed to find the answer in llms-full.txt, however long."},
 	listThenPage: {ID: "llms_txt", Name: "llms.txt, then page",
-		Method: "Is granted the cheapest way through the lists to a right page, with no wrong turn."},
+		Method: "granted the cheapest way to a right page."},
 	searchThenPage: {ID: "search_page", Name: "Search, then page",
-		Method: "Gets docgen's five best pages as bare titles, and is granted the smallest right one."},
+		Method: "gets docgen's five best pages as bare titles, and is granted the smallest right one."},
 	searchThenPassage: {ID: "search_passage", Name: "Search, then passage",
-		Method: "Is docgen's own, and is granted nothing: it reads the real search reply, then gets hits in order, right or wrong, until it has seen the answer."},
+		Method: "docgen's own, granted nothing. It reads the search reply, then gets hits in order, right or wrong, until it has seen the answer."},
 }
 
 // Ranking is how well search did on all queries, or on those of one kind.
@@ -163,6 +163,9 @@ func (r *Report) notes(severalDumps bool) []string {
 	}
 	if severalDumps {
 		notes = append(notes, "The dump and llms.txt are those of the docs that hold the answer, and the dump is cut down to its language and version.")
+	}
+	if slices.ContainsFunc(r.Strategies[:], func(s Strategy) bool { return s.Median < r.Ours().Median }) {
+		notes = append(notes, "docgen's strategy is not the cheapest here. Passages save most on long pages, and nothing when a query asks for a whole page.")
 	}
 	if dump := r.Strategies[wholeDump]; dump.Fits == 1 && dump.Median > r.Ours().Mean {
 		questions := (dump.Median-r.DefinitionTokens)/(r.Ours().Mean-r.DefinitionTokens) + 1
