@@ -110,7 +110,7 @@ func runCompare(cmd *cobra.Command, o compareOptions) error {
 	if err != nil {
 		return err
 	}
-	printFindings(cmd.ErrOrStderr(), report.Warnings())
+	printFindings(cmd.ErrOrStderr(), report.Warnings(), false)
 	if o.asJSON {
 		err = printJSON(cmd.OutOrStdout(), report)
 	} else {

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,7 @@ import (
 
 	"docgen/generate"
 	"docgen/internal/doctools"
-	"docgen/internal/index"
+	"docgen/internal/index/indextest"
 	"docgen/internal/reply"
 	"docgen/site"
 )
@@ -38,15 +37,7 @@ func potteryPages() []*site.Page {
 
 func newSet(t testing.TB, name, version string, pages ...*site.Page) reply.Set {
 	t.Helper()
-	var file bytes.Buffer
-	w := index.NewWriter(&file, pottery, false)
-	for _, page := range pages {
-		must(t, w.Add(page))
-	}
-	must(t, w.Close())
-	x, err := index.FromBytes(name, file.Bytes())
-	must(t, err)
-	return reply.Set{Name: name, Version: version, Index: x}
+	return reply.Set{Name: name, Version: version, Index: indextest.Open(t, pottery, pages)}
 }
 
 func libraryOf(t testing.TB, pages ...*site.Page) *reply.Library {
