@@ -2,17 +2,35 @@ package index
 
 import (
 	"sort"
-	"strings"
 )
 
 const (
 	termsPerBlock = 16
 	termRow       = 8
-	// nameMark goes before a term whose list is about the names of pages rather than passages.
-	nameMark = "\x01"
-	// stemMark goes before a stem whose list holds the positions of the words that have it.
-	stemMark = "\xff"
+	longNibble    = 15 // says that the number follows in full
+
+	// A term's first byte tells what its list holds. Without a mark, it holds passages.
+	nameMark    = "\x01" // fields of pages
+	trigramMark = "\xfe" // the positions of the words that contain the trigram
+	stemMark    = "\xff" // the positions of the words that have the stem
 )
+
+// domains are the ranges of the three kinds of list.
+type domains struct{ mentions, names, words domain }
+
+func domainsFor(passages, pages, terms int) domains {
+	return domains{domain{passages, true}, domain{pages * int(fieldSlots), true}, domain{terms, false}}
+}
+
+func (d *domains) of(firstByte byte) domain {
+	switch firstByte {
+	case nameMark[0]:
+		return d.names
+	case trigramMark[0], stemMark[0]:
+		return d.words
+	}
+	return d.mentions
+}
 
 // List locates the postings of a term. Its zero value is the empty list.
 type List struct {
@@ -37,8 +55,19 @@ func (w *dictionaryWriter) add(term string, list *growingList, size int) {
 	for shared < min(len(term), len(w.previous)) && term[shared] == w.previous[shared] {
 		shared++
 	}
-	w.terms = appendString(append(w.terms, byte(shared)), term[shared:])
-	w.terms = appendNumber(appendNumber(appendNumber(w.terms, int(list.count)), int(list.pages)), size)
+	rest := len(term) - shared
+	w.terms = append(w.terms, byte(min(shared, longNibble)<<4|min(rest, longNibble)))
+	for _, n := range [...]int{shared, rest} {
+		if n >= longNibble {
+			w.terms = appendNumber(w.terms, n)
+		}
+	}
+	w.terms = append(w.terms, term[shared:]...)
+	if list.count == 1 {
+		w.terms = appendNumber(w.terms, size<<1)
+	} else {
+		w.terms = appendNumber(appendNumber(appendNumber(w.terms, size<<1|1), int(list.count)), int(list.pages))
+	}
 	w.previous, w.count, w.postings = term, w.count+1, w.postings+size
 }
 
@@ -62,7 +91,7 @@ func (s *Searcher) block(i int) (terms []byte, postings int) {
 }
 
 func (c *cursor) next() bool {
-	if c.position >= c.s.totals.Terms {
+	if c.position >= c.s.totals.Entries {
 		return false
 	}
 	if c.position%termsPerBlock == 0 {
@@ -70,21 +99,36 @@ func (c *cursor) next() bool {
 		c.term = c.term[:0]
 	}
 	c.position++
-	shared := c.block.number()
-	require(shared <= len(c.term), "a term is out of range")
-	c.term = append(c.term[:shared], c.block.string()...)
-	c.list = List{Count: c.block.number(), Pages: c.block.number(), start: c.list.end}
-	c.list.end = c.list.start + c.block.number()
+	shared, rest := readTerm(&c.block)
+	require(shared <= len(c.term) && shared+len(rest) > 0, "a term is out of range")
+	c.term = append(c.term[:shared], rest...)
+	size := c.block.number()
+	c.list = List{Count: 1, Pages: 1, start: c.list.end, end: c.list.end + size>>1}
+	if size&1 != 0 {
+		c.list.Count, c.list.Pages = c.block.number(), c.block.number()
+	}
 	return true
+}
+
+// readTerm reads how many bytes a term shares with the one before, and the rest of it.
+func readTerm(d *decoder[[]byte]) (shared int, rest []byte) {
+	lengths := d.take(1)[0]
+	shared, n := int(lengths>>4), int(lengths&longNibble)
+	if shared == longNibble {
+		shared = d.number()
+	}
+	if n == longNibble {
+		n = d.number()
+	}
+	return shared, d.take(n)
 }
 
 // seek moves to the first term that is not before from.
 func (c *cursor) seek(from string) bool {
 	after := sort.Search(c.s.blocks(), func(i int) bool {
 		terms, _ := c.s.block(i)
-		d := decoder[[]byte]{terms}
-		d.number()
-		return string(d.string()) > from
+		_, first := readTerm(&decoder[[]byte]{terms})
+		return string(first) > from
 	})
 	for c.position = max(0, after-1) * termsPerBlock; c.next(); {
 		if string(c.term) >= from {
@@ -113,21 +157,6 @@ func (s *Searcher) Mentions(term string) List {
 // Names returns the list of the pages that a term names.
 func (s *Searcher) Names(term string) List { return s.Mentions(nameMark + term) }
 
-// WithStem visits the words that have an English stem, except the stem itself. The word's bytes
-// last only for the call.
-func (s *Searcher) WithStem(stem string, visit func(word []byte, list List)) {
-	s.visit(s.postings(nil, s.Mentions(stemMark+stem), s.totals.Terms), visit)
-}
-
-// visit goes through the terms at rising positions.
-func (s *Searcher) visit(positions []Posting, visit func(term []byte, list List)) {
-	c := cursor{s: s}
-	for _, p := range positions {
-		c.moveTo(int(p.Number))
-		visit(c.term, c.list)
-	}
-}
-
 // WithPrefix visits the terms that start with prefix, in order, while visit returns true.
 // The term's bytes last only for the call.
 func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) bool) {
@@ -143,17 +172,8 @@ func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) 
 func (s *Searcher) verify() {
 	var postings []Posting
 	for c := (cursor{s: s}); c.next(); {
-		switch term := string(c.term); {
-		case strings.HasPrefix(term, nameMark):
-			postings = s.NamePostings(postings, c.list)
-		case strings.HasPrefix(term, stemMark):
-			postings = s.postings(postings, c.list, s.totals.Terms)
-		default:
-			postings = s.MentionPostings(postings, c.list)
-		}
+		postings = s.postings(postings, c.list, s.domains.of(c.term[0]))
 	}
-	for i := range s.file.size(trigramTablePart) / trigramRow {
-		postings = s.trigramPostings(postings, i)
-	}
+	s.IDs()
 	s.Layout()
 }

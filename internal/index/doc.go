@@ -14,19 +14,19 @@
 //	trailer    number of parts u32, search version u32, file size u64, CRC-32C of the checksums u32,
 //	           CRC-32C u32 of the header, the directory and the trailer so far
 //
-// The store's parts:
+// The store is one stream: for each page in the site's order, its record as a string and then its
+// markdown. Side by side, a record's title and headings cost next to nothing. The store's parts:
 //
-//	text           the markdown of all pages in the site's order, as zstd frames of about 32 KiB
-//	text table     per frame: its end in the part u64, its end in the text u64
-//	records        zstd frames of about 8 KiB, each a run of page records as strings
-//	record table   per frame: its end in the part u64, the pages so far u64
-//	site           JSON: name, summary, notes, base URL, version, dialect, flat
+//	frames       the stream as zstd frames of up to 128 KiB, in blocks of 16 KiB so that a reader can
+//	             stop early
+//	frame table  per frame: its end in the part u64, its end in the stream u64
+//	offsets      per page: its start in the stream u48
+//	site         JSON: name, summary, notes, base_url, version, dialect, flat
 //
-// A page record is, in this order:
+// A page's record is, in this order:
 //
 //	strings   ID, source, title, description, URL, category, variant
 //	group     count v, strings
-//	text      offset v in the text, length v
 //	headings  count v; each: start v from the previous one, level v, text, anchor. The anchor is
 //	          empty when it is the text in ASCII lower case with hyphens for spaces.
 //	passages  count v; each: length v, lead-in, opener
@@ -34,21 +34,25 @@
 //
 // The search half's parts:
 //
-//	postings       lists of (number, value) in rising order. A list is a byte k, then for each entry
-//	               the gap in the Exp-Golomb code of order k and the value in that of order 0, low
-//	               bit first. Numbers 4, 9, 10 have the gaps 4, 4, 0.
-//	terms          sorted, in blocks of 16; each: bytes shared with the previous term u8, the rest as
-//	               a string, entries v, pages v, bytes of postings v. A term's list holds passages
-//	               (see [Mention]); behind the byte 1, it holds the names of pages (see [Field]);
-//	               behind the byte 255, the positions of the words that have it as their stem.
+//	postings       lists of rising numbers, as bits from the lowest. The first number is as wide as
+//	               the highest possible one plus one. Four bits k follow if there are more, and then
+//	               their gaps in the Exp-Golomb code of order k: 4, 9, 10 has the gaps 4 and 0. In
+//	               lists of passages and names, a value in the code of order 0 follows each number.
+//	terms          sorted, in blocks of 16; each: the bytes shared with the previous term and the
+//	               length of the rest as two nibbles (15: the number follows as v), the rest, the
+//	               size of its list << 1 | whether it has several entries v, and if so the entries v
+//	               and their pages v. A term's list holds passages (see [Mention]). Behind the byte 1
+//	               it holds the names of pages (see [Field]); behind 254 a trigram, and behind 255 a
+//	               stem, holds the positions of its words among the terms.
 //	term table     per block: its offset in terms u32, the offset of its first list u32
-//	trigrams       lists of the terms, by position, that are words containing a trigram
-//	trigram table  sorted: the trigram's three bytes as u32, entries u32, the end of its list u32
-//	passage table  per passage u32: its page << 8 | its length (see [Length])
+//	passage table  per 256 passages: a page u32, then for each: how many pages later it is u8, and
+//	               its [Length] u8
 //	page table     per page: first passage u32, category u16, length u8, inbound links u8, whether
 //	               it is a variant u8
-//	keys           sorted: FNV-1a u32 of a page's ID, source, URL or title, page u32
-//	totals         JSON: categories, number of words, number of terms
+//	keys           sorted u32: the FNV-1a hash of a page's ID, source, URL or title, its low bits
+//	               replaced by the page's number
+//	IDs            one zstd frame: each page's ID and a zero byte
+//	totals         JSON: the categories, and counts
 //
 // Opening maps the file and reads only its two ends and the two JSON parts. A checksum is verified
 // when its bytes are first used. Results are copies, and outlive [Index.Close].

@@ -25,10 +25,12 @@ func Assemble(parts [][]byte, searchVersionAhead uint32) []byte {
 
 const StoreParts = int(storeParts)
 
-// Repack replaces the page records of a one-frame file by what change makes of them.
-func Repack(parts [][]byte, change func(records []byte)) {
-	records, _ := decompressor().DecodeAll(parts[recordPart], nil)
-	change(records)
-	parts[recordPart] = compressor().EncodeAll(records, nil)
-	le.PutUint64(parts[recordTablePart], uint64(len(parts[recordPart])))
+// Repack replaces the page stream of a one-frame file by what change makes of it.
+func Repack(parts [][]byte, change func(stream []byte)) {
+	var u unpacker
+	u.open(parts[framePart])
+	u.fill(int(le.Uint64(parts[frameTablePart][8:])))
+	change(u.data)
+	parts[framePart] = newPacker().pack(u.data).packed
+	le.PutUint64(parts[frameTablePart], uint64(len(parts[framePart])))
 }

@@ -23,20 +23,18 @@ const (
 type part int
 
 const (
-	textPart part = iota
-	textTablePart
-	recordPart
-	recordTablePart
+	framePart part = iota
+	frameTablePart
+	offsetPart
 	sitePart
 
 	postingPart
 	termPart
 	termTablePart
-	trigramPart
-	trigramTablePart
 	passageTablePart
 	pageTablePart
 	keyPart
+	idPart
 	totalsPart
 
 	partCount
@@ -87,9 +85,11 @@ func (d *decoder[S]) count() int {
 	return n
 }
 
-func (d *decoder[S]) string() S {
-	n := d.count()
+func (d *decoder[S]) take(n int) S {
+	require(n <= len(d.rest), "a length is out of range")
 	s := d.rest[:n]
 	d.rest = d.rest[n:]
 	return s
 }
+
+func (d *decoder[S]) string() S { return d.take(d.number()) }

@@ -1,92 +1,123 @@
 package index
 
 import (
+	"bytes"
+	"io"
+	"slices"
 	"sort"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
 
+// A long frame compresses well, and its short blocks let a reader stop unpacking it early: on
+// average after half.
 const (
-	textFrameSize   = 32 << 10
-	recordFrameSize = 8 << 10
-	// No frame or page may unpack to more than this, whatever a file claims.
-	mostUnpacked = 256 << 20
-	frameRow     = 16
+	frameSize = 128 << 10
+	blockSize = 16 << 10
+	frameRow  = 16
 )
 
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithWindowSize(128<<10)) // fails only on bad options
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(mostUnpacked), zstd.WithDecoderConcurrency(0))
-		return decoder
-	})
-)
-
-// frame is a compressed piece of a stream, and how many of the stream's units it holds.
+// frame is a compressed piece of the page stream.
 type frame struct {
 	packed []byte
-	units  int
+	size   int // unpacked
 }
 
-// frameTable collects the rows that describe a stream of frames.
+// packer compresses frames for one goroutine.
+type packer struct{ encoder *zstd.Encoder }
+
+func newPacker() packer {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), // fails only on bad options
+		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+	return packer{encoder}
+}
+
+// pack makes one frame of data. Nothing in it can fail, since it writes to memory.
+func (p packer) pack(data []byte) frame {
+	packed := bytes.NewBuffer(make([]byte, 0, len(data)/3))
+	p.encoder.Reset(packed)
+	for block := range slices.Chunk(data, blockSize) {
+		_ = p.encoder.Flush()
+		_, _ = p.encoder.Write(block)
+	}
+	_ = p.encoder.Close()
+	return frame{packed.Bytes(), len(data)}
+}
+
+// frameTable collects the rows that describe the frames.
 type frameTable struct {
-	rows        []byte
-	size, units int
+	rows         []byte
+	packed, size int
 }
 
 func (t *frameTable) add(f frame) {
-	t.size, t.units = t.size+len(f.packed), t.units+f.units
-	t.rows = le.AppendUint64(le.AppendUint64(t.rows, uint64(t.size)), uint64(t.units))
+	t.packed, t.size = t.packed+len(f.packed), t.size+f.size
+	t.rows = le.AppendUint64(le.AppendUint64(t.rows, uint64(t.packed)), uint64(t.size))
 }
 
-// stream reads frames by the units that they hold: bytes of text, or pages.
-type stream struct {
-	file          *container
-	frames, table part
-}
+func (c *container) frames() int { return c.size(frameTablePart) / frameRow }
 
-func (x *Index) texts() stream   { return stream{x.file, textPart, textTablePart} }
-func (x *Index) records() stream { return stream{x.file, recordPart, recordTablePart} }
-
-func (s stream) count() int { return s.file.size(s.table) / frameRow }
-
-// end gives the bytes and the units up to the end of frame i.
-func (s stream) end(i int) (size, units int) {
+// frameEnd gives where frame i ends in the file's part and in the stream.
+func (c *container) frameEnd(i int) (packed, stream int) {
 	if i < 0 {
 		return 0, 0
 	}
-	row := s.file.row(s.table, i, frameRow)
+	row := c.row(frameTablePart, i, frameRow)
 	require((le.Uint64(row)|le.Uint64(row[8:]))>>numberBits == 0, "a frame is out of range")
 	return int(le.Uint64(row)), int(le.Uint64(row[8:]))
 }
 
-func (s stream) total() int {
-	_, units := s.end(s.count() - 1)
-	return units
+// unpacker reads the page stream for one goroutine. It keeps its place in the last frame, since
+// reads that follow each other are mostly near each other.
+type unpacker struct {
+	decoder    *zstd.Decoder
+	source     bytes.Reader
+	data       []byte // the start of the frame, as far as it has been needed
+	first, end int    // of the frame in the stream
 }
 
-// unpacked is a frame in memory, holding the units from first up to end.
-type unpacked struct {
-	data       []byte
-	first, end int
+func (u *unpacker) open(packed []byte) {
+	if u.decoder == nil {
+		u.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), // fails only on bad options
+			zstd.WithDecoderMaxWindow(frameSize), zstd.WithDecoderLowmem(false))
+	}
+	u.source.Reset(packed)
+	u.data, u.end = u.data[:0], 0
+	require(u.decoder.Reset(&u.source) == nil, "a frame does not unpack")
 }
 
-func (u *unpacked) holds(unit int) bool { return u.first <= unit && unit < u.end }
+// fill unpacks the open frame up to a length.
+func (u *unpacker) fill(length int) {
+	if have := len(u.data); have < length {
+		data, end := slices.Grow(u.data, length-have)[:length], u.end
+		u.end = 0 // until the read has succeeded
+		_, err := io.ReadFull(u.decoder, data[have:])
+		require(err == nil, "a frame does not unpack")
+		u.data, u.end = data, end
+	}
+}
 
-// unpack replaces into with the frame that holds unit, reusing its memory.
-func (s stream) unpack(unit int, into *unpacked) {
-	i := sort.Search(s.count(), func(i int) bool {
-		_, units := s.end(i)
-		return units > unit
+// appendRange appends the stream's bytes from start to end.
+func (u *unpacker) appendRange(to []byte, file *container, start, end int) []byte {
+	for start < end {
+		if start < u.first || start >= u.end {
+			u.seek(file, start)
+		}
+		stop := min(end, u.end)
+		u.fill(stop - u.first)
+		to, start = append(to, u.data[start-u.first:stop-u.first]...), stop
+	}
+	return to
+}
+
+func (u *unpacker) seek(file *container, offset int) {
+	i := sort.Search(file.frames(), func(i int) bool {
+		_, end := file.frameEnd(i)
+		return end > offset
 	})
-	from, first := s.end(i - 1)
-	to, end := s.end(i)
-	into.end = 0
-	data, err := decompressor().DecodeAll(s.file.read(s.frames, from, to), into.data[:0])
-	require(err == nil && first <= unit, "a frame does not unpack")
-	*into = unpacked{data, first, end}
+	from, first := file.frameEnd(i - 1)
+	to, end := file.frameEnd(i)
+	require(first <= offset && end-first <= frameSize, "a frame is out of range")
+	u.open(file.read(framePart, from, to))
+	u.first, u.end = first, end
 }

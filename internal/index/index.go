@@ -70,7 +70,7 @@ func FromBytes(name string, data []byte) (*Index, error) {
 			return
 		}
 		require(json.Unmarshal(x.file.whole(sitePart), &x.site) == nil, "the site's description is unreadable")
-		x.pages = x.records().total()
+		x.pages = x.file.size(offsetPart) / offsetRow
 		require(x.pages <= MaxPages, "it counts too many pages")
 	})
 	switch {
@@ -137,10 +137,7 @@ func (x *Index) Stats() Stats {
 		StoreVersion: storeVersion, SearchVersion: int(x.file.searchVersion), Derived: x.file.searchVersion != searchVersion,
 	}
 	if s, err := x.Searcher(); err == nil {
-		_ = x.guard(func() {
-			stats.Passages, stats.Terms, stats.Trigrams = s.Passages(), s.totals.Terms, s.file.size(trigramTablePart)/trigramRow
-			stats.Text = int64(x.texts().total())
-		})
+		stats.Passages, stats.Terms, stats.Trigrams, stats.Text = s.Passages(), s.totals.Terms, s.totals.Trigrams, s.totals.TextBytes
 	}
 	return stats
 }

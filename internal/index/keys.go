@@ -2,6 +2,9 @@ package index
 
 import (
 	"hash/fnv"
+	"iter"
+	"math"
+	"math/bits"
 	"net/url"
 	"slices"
 	"sort"
@@ -10,7 +13,7 @@ import (
 	"docgen/site"
 )
 
-const keyRow = 8
+const keyRow = 4
 
 // Key is a way to name a page.
 type Key int
@@ -56,29 +59,36 @@ func keyHashes(meta *site.Meta) (hashes [keyCount]uint32) {
 	return hashes
 }
 
+// keyMask keeps the high bits of a hash. The low ones, as few as it takes, hold the page's number.
+func keyMask(pages int) uint32 { return math.MaxUint32 << bits.Len(uint(pages)) }
+
 // keyTable sorts entries of hash<<32 | page into the keys part.
-func keyTable(entries []uint64) []byte {
-	slices.Sort(entries)
+func keyTable(entries []uint64, pages int) []byte {
+	rows := make([]uint32, len(entries))
+	for i, entry := range entries {
+		rows[i] = uint32(entry>>32)&keyMask(pages) | uint32(entry)
+	}
+	slices.Sort(rows)
 	var table []byte
-	for _, entry := range slices.Compact(entries) {
-		table = le.AppendUint32(le.AppendUint32(table, uint32(entry>>32)), uint32(entry))
+	for _, row := range slices.Compact(rows) {
+		table = le.AppendUint32(table, row)
 	}
 	return table
 }
 
-// Lookup returns up to limit pages whose key is name, in the site's order.
-func (s *Searcher) Lookup(r *Reader, key Key, name string, limit int) []int {
-	name = key.clean(name)
-	hash, rows := keyHash(name), s.file.size(keyPart)/keyRow
-	hashAt := func(i int) uint32 { return le.Uint32(s.file.row(keyPart, i, keyRow)) }
-	var pages []int
-	for i := sort.Search(rows, func(i int) bool { return hashAt(i) >= hash }); i < rows && hashAt(i) == hash && len(pages) < limit; i++ {
-		page := int(le.Uint32(s.file.row(keyPart, i, keyRow)[4:]))
-		if meta := r.Meta(page); key.of(&meta) == name {
-			pages = append(pages, page)
+// Lookup yields the pages whose key is name, in the site's order.
+func (s *Searcher) Lookup(r *Reader, key Key, name string) iter.Seq2[int, *Record] {
+	return func(yield func(int, *Record) bool) {
+		name, mask := key.clean(name), keyMask(s.pages)
+		hash, rows := keyHash(name)&mask, s.file.size(keyPart)/keyRow
+		row := func(i int) uint32 { return le.Uint32(s.file.row(keyPart, i, keyRow)) }
+		for i := sort.Search(rows, func(i int) bool { return row(i) >= hash }); i < rows && row(i)&mask == hash; i++ {
+			page := int(row(i) &^ mask)
+			if record := r.Record(page); key.of(&record.Meta) == name && !yield(page, record) {
+				return
+			}
 		}
 	}
-	return pages
 }
 
 // Find returns the position of the page with exactly this ID.
@@ -88,8 +98,8 @@ func (x *Index) Find(id string) (page int, found bool, err error) {
 		return 0, false, err
 	}
 	err = x.Read(func(r *Reader) {
-		for _, candidate := range s.Lookup(r, ByID, id, x.pages) {
-			if r.Meta(candidate).ID == id {
+		for candidate, record := range s.Lookup(r, ByID, id) {
+			if record.ID == id {
 				page, found = candidate, true
 			}
 		}

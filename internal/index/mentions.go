@@ -38,12 +38,13 @@ type analysed struct {
 }
 
 type analysedPage struct {
-	passages []analysedPassage
-	names    []name
-	links    []inboundLink
-	keys     [keyCount]uint32
-	category string
-	variant  bool
+	passages     []analysedPassage
+	names        []name
+	links        []inboundLink
+	keys         [keyCount]uint32
+	id, category string
+	size         int
+	variant      bool
 }
 
 type analysedPassage struct{ mentions, words int }
@@ -69,7 +70,7 @@ type tally struct {
 func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {
 	found := analysedPage{
 		names: a.names(&page.Meta), links: a.links(page), keys: keyHashes(&page.Meta),
-		category: page.Category, variant: page.Variant != "",
+		id: page.ID, size: len(page.Text), category: page.Category, variant: page.Variant != "",
 		passages: make([]analysedPassage, len(passages)),
 	}
 	var above [7]string // the open heading of each level
@@ -124,7 +125,10 @@ func (a *analyser) text(text []byte, place Place) {
 	for runs := analysis.NewRuns(text); runs.Next(); {
 		a.words++
 		for _, ref := range a.cache.terms(runs.Bytes()) {
-			a.count(ref.number, place)
+			// Code is full of dotted paths that are used once and defined nowhere.
+			if place != InCode || ref.form != analysis.Dotted {
+				a.count(ref.number, place)
+			}
 		}
 	}
 }

@@ -10,7 +10,7 @@ type Posting struct{ Number, Value uint32 }
 
 // growingList is a list being collected, in a form that is quick to append to.
 type growingList struct {
-	pairs    []byte // gap as a varint, value as a byte
+	pairs    pairs
 	next     uint32 // the least number that may follow
 	nextPage uint32
 	count    uint32
@@ -27,8 +27,16 @@ func (l *growingList) add(number uint32, value uint8, page uint32) {
 	}
 }
 
-func (l *growingList) each(visit func(gap uint64, value uint8)) {
-	for rest := l.pairs; len(rest) > 0; {
+// pairs is entries, each a gap as a varint and a value as a byte.
+type pairs []byte
+
+func (l *growingList) afterFirst() pairs {
+	_, n := binary.Uvarint(l.pairs)
+	return l.pairs[n+1:]
+}
+
+func (rest pairs) each(visit func(gap uint64, value uint8)) {
+	for len(rest) > 0 {
 		gap, n := uint64(rest[0]), 1
 		if gap >= 0x80 {
 			gap, n = binary.Uvarint(rest)
@@ -42,7 +50,7 @@ func (l *growingList) each(visit func(gap uint64, value uint8)) {
 func (l *growingList) bestOrder() int {
 	var widths [33]int
 	widest := 0
-	l.each(func(gap uint64, _ uint8) {
+	l.afterFirst().each(func(gap uint64, _ uint8) {
 		width := bits.Len64(gap)
 		widths[width]++
 		widest = max(widest, width)
@@ -64,14 +72,35 @@ func (l *growingList) bestOrder() int {
 	return best
 }
 
-const highestOrder = 27
+const (
+	orderBits    = 4
+	highestOrder = 1<<orderBits - 1
+)
 
-func (l *growingList) appendPacked(to []byte) []byte {
+// domain is what a kind of list may hold: numbers below limit, with values or without.
+type domain struct {
+	limit  int
+	valued bool
+}
+
+func (d domain) width() int { return bits.Len(uint(d.limit)) }
+
+func (l *growingList) appendPacked(to []byte, d domain) []byte {
+	w := bitWriter{out: to}
+	first, n := binary.Uvarint(l.pairs)
+	w.write(first, d.width())
+	if d.valued {
+		w.code(uint64(l.pairs[n]), 0)
+	}
+	if l.count == 1 {
+		return w.flush()
+	}
 	order := l.bestOrder()
-	w := bitWriter{out: append(to, byte(order))}
-	l.each(func(gap uint64, value uint8) {
-		w.code(gap, order)
-		w.code(uint64(value), 0)
+	w.write(uint64(order), orderBits)
+	l.afterFirst().each(func(gap uint64, value uint8) {
+		if w.code(gap, order); d.valued {
+			w.code(uint64(value), 0)
+		}
 	})
 	return w.flush()
 }
@@ -105,29 +134,33 @@ func (w *bitWriter) flush() []byte {
 	return w.out
 }
 
-// unpackList decodes count entries into the memory of to. Their numbers are below limit and their
-// values below 256.
-func unpackList(to []Posting, data []byte, count, limit int) []Posting {
-	require(len(data) > 0 && data[0] <= highestOrder && count <= 4*len(data), "a list is out of range")
+// unpackList decodes count entries into the memory of to. Their values are below 256.
+func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
+	require(count > 0 && count <= 8*len(data), "a list is out of range")
 	if cap(to) < count {
 		to = make([]Posting, count, count+count/4)
 	}
 	to = to[:count]
-	order := uint(data[0])
-	at, next, values := uint(8), uint64(0), uint64(0)
-	for i := range to {
-		window := bitsAt(data, at)
-		gap, used := decode(window, order)
-		if at += used; used > 40 { // the window may not hold the value too
-			window, used = bitsAt(data, at), 0
+	at := uint(d.width())
+	number := bitsAt(data, 0) & (1<<at - 1)
+	var value, values uint64
+	var used, order uint
+	for i := 0; ; {
+		if d.valued {
+			value, used = decode(bitsAt(data, at), 0)
+			at, values = at+used, values|value
 		}
-		value, used := decode(window>>(used&63), 0)
-		at += used
-		next += gap + 1
-		values |= value
-		to[i] = Posting{uint32(next - 1), uint32(value)}
+		to[i] = Posting{uint32(number), uint32(value)}
+		if i++; i == len(to) {
+			break
+		}
+		if i == 1 {
+			order, at = uint(bitsAt(data, at))&highestOrder, at+orderBits
+		}
+		gap, used := decode(bitsAt(data, at), order)
+		at, number = at+used, number+gap+1
 	}
-	require(next <= uint64(limit) && values < 256 && at <= 8*uint(len(data)), "a list is out of range")
+	require(number < uint64(d.limit) && values < 256 && at <= 8*uint(len(data)), "a list is out of range")
 	return to
 }
 

@@ -14,7 +14,7 @@ type Record struct {
 	Headings []site.Heading
 	Passages []passage.Passage
 
-	offset int    // of the text
+	offset int    // of the text in the stream
 	links  string // still encoded: search and get do not need them
 }
 
@@ -38,7 +38,7 @@ func (r *Record) Trail(offset int) []string {
 // IsTitle reports whether section i is the page's opening rather than a part of it.
 func (r *Record) IsTitle(i int) bool { return i < 0 || i == 0 && r.Headings[0].Level == 1 }
 
-func appendRecord(to []byte, page *site.Page, offset int, passages []passage.Passage) []byte {
+func appendRecord(to []byte, page *site.Page, passages []passage.Passage) []byte {
 	for _, s := range [...]string{page.ID, page.Source, page.Title, page.Description, page.URL, page.Category, page.Variant} {
 		to = appendString(to, s)
 	}
@@ -46,8 +46,6 @@ func appendRecord(to []byte, page *site.Page, offset int, passages []passage.Pas
 	for _, label := range page.Group {
 		to = appendString(to, label)
 	}
-	to = appendNumber(appendNumber(to, offset), len(page.Text))
-
 	to = appendNumber(to, len(page.Headings))
 	previous := 0
 	for _, h := range page.Headings {
@@ -83,22 +81,16 @@ func plainAnchor(heading string) string {
 	return string(anchor)
 }
 
-func decodeMeta(d *decoder[string]) site.Meta {
-	m := site.Meta{
+// decodeRecord reads the record of the page whose text lies from start to end in the stream.
+func decodeRecord(data []byte, start, end int) *Record {
+	d := decoder[string]{string(data)}
+	r := &Record{offset: start, Size: end - start, Meta: site.Meta{
 		ID: d.string(), Source: d.string(), Title: d.string(), Description: d.string(),
 		URL: d.string(), Category: d.string(), Variant: d.string(),
-	}
+	}}
 	for range d.count() {
-		m.Group = append(m.Group, d.string())
+		r.Group = append(r.Group, d.string())
 	}
-	return m
-}
-
-func decodeRecord(data []byte) *Record {
-	d := decoder[string]{string(data)}
-	r := &Record{Meta: decodeMeta(&d), offset: d.number(), Size: d.number()}
-	require(r.Size <= mostUnpacked, "a page is too long")
-
 	r.Headings = make([]site.Heading, boundedCount(&d, r.Size))
 	at := 0
 	for i := range r.Headings {

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"iter"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"docgen/internal/analysis"
 )
 
 // searchBuilder collects analysed pages, in the site's order, into the search half.
@@ -19,7 +15,8 @@ type searchBuilder struct {
 	vocabulary vocabulary
 	mentions   []growingList // by term
 	pages      []builtPage
-	passages   []byte
+	passages   []builtPassage
+	ids        []byte
 	keys       []uint64
 	links      []link
 	categories map[string]int
@@ -51,9 +48,9 @@ func (b *searchBuilder) add(found *analysed) {
 	mentions := found.mentions
 	for _, page := range found.pages {
 		number := uint32(len(b.pages))
-		built := builtPage{names: page.names, firstPassage: len(b.passages) / passageRow, category: b.category(page.category), variant: page.variant}
+		built := builtPage{names: page.names, firstPassage: len(b.passages), category: b.category(page.category), variant: page.variant}
 		for _, p := range page.passages {
-			passage := uint32(len(b.passages) / passageRow)
+			passage := uint32(len(b.passages))
 			for _, m := range mentions[:p.mentions] {
 				for int(m.term) >= len(b.mentions) {
 					b.mentions = append(b.mentions, make([]growingList, 4096)...)
@@ -61,7 +58,7 @@ func (b *searchBuilder) add(found *analysed) {
 				b.mentions[m.term].add(passage, uint8(m.value), number)
 			}
 			mentions = mentions[p.mentions:]
-			b.passages = le.AppendUint32(b.passages, number<<8|uint32(lengthOf(p.words)))
+			b.passages = append(b.passages, builtPassage{number, lengthOf(p.words)})
 			built.words += p.words
 		}
 		for _, hash := range page.keys {
@@ -75,7 +72,9 @@ func (b *searchBuilder) add(found *analysed) {
 				b.links = append(b.links, link{uint32(l.to), term, number})
 			}
 		}
+		b.ids = append(append(b.ids, page.id...), idEnd...)
 		b.totals.Words += built.words
+		b.totals.TextBytes += int64(page.size)
 		b.pages = append(b.pages, built)
 	}
 }
@@ -168,40 +167,11 @@ func (b *searchBuilder) entries(names []growingList) []entry {
 
 func byTerm(x, y entry) int { return strings.Compare(x.term, y.term) }
 
-// wordsOf yields the entries that are words, with their positions.
-func wordsOf(entries []entry) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for i := range entries {
-			if entries[i].isWord && !yield(i, entries[i].term) {
-				return
-			}
-		}
-	}
-}
-
-// stemEntries groups sorted words by their stem. The groups sort after every other term, so adding
-// them moves no word.
-func stemEntries(entries []entry) []entry {
-	var stems []entry
-	lists := map[string]*growingList{}
-	for i, word := range wordsOf(entries) {
-		if stem := analysis.Stem(word); stem != word {
-			if lists[stem] == nil {
-				lists[stem] = new(growingList)
-				stems = append(stems, entry{term: stemMark + stem, list: lists[stem]})
-			}
-			lists[stem].add(uint32(i), 0, 0)
-		}
-	}
-	slices.SortFunc(stems, byTerm)
-	return stems
-}
-
 // packLists codes the lists of entries end to end, and lets go of their larger form.
-func packLists(entries []entry) (packed []byte) {
+func packLists(entries []entry, d domains) (packed []byte) {
 	for i := range entries {
 		start := len(packed)
-		packed = entries[i].list.appendPacked(packed)
+		packed = entries[i].list.appendPacked(packed, d.of(entries[i].term[0]))
 		entries[i].size, entries[i].list.pairs = len(packed)-start, nil
 	}
 	return packed
@@ -212,33 +182,43 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 	names, pageTable := b.namesAndPages()
 	entries := b.entries(names)
 
-	var trigrams, trigramTable []byte
-	var stems []entry
+	d := domainsFor(len(b.passages), len(b.pages), len(entries))
+
+	const shares = 8
+	var postings [shares + 2][]byte
+	var trigrams, stems []entry
+	var ids frame
 	var working sync.WaitGroup
-	working.Go(func() { trigrams, trigramTable = trigramParts(entries) })
-	working.Go(func() { stems = stemEntries(entries) })
-	postings := make([][]byte, 4*runtime.GOMAXPROCS(0))
-	for i := range postings {
-		share := entries[len(entries)*i/len(postings) : len(entries)*(i+1)/len(postings)]
-		working.Go(func() { postings[i] = packLists(share) })
+	working.Go(func() {
+		trigrams = groupWords(entries, trigramMark, wordTrigrams)
+		postings[shares] = packLists(trigrams, d)
+	})
+	working.Go(func() {
+		stems = groupWords(entries, stemMark, otherStem)
+		postings[shares+1] = packLists(stems, d)
+		ids = newPacker().pack(b.ids)
+	})
+	for i := range shares {
+		working.Go(func() { postings[i] = packLists(entries[len(entries)*i/shares:len(entries)*(i+1)/shares], d) })
 	}
 	working.Wait()
-	postings = append(postings, packLists(stems))
 
 	var dictionary dictionaryWriter
-	for _, e := range append(entries, stems...) {
-		dictionary.add(e.term, e.list, e.size)
+	for _, group := range [][]entry{entries, trigrams, stems} {
+		for _, e := range group {
+			dictionary.add(e.term, e.list, e.size)
+		}
 	}
-	if uint64(max(dictionary.postings, len(dictionary.terms), len(trigrams))) > math.MaxUint32 {
+	if uint64(max(dictionary.postings, len(dictionary.terms))) > math.MaxUint32 {
 		return errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
 	}
-	b.totals.Terms = dictionary.count
+	b.totals.Entries, b.totals.Terms, b.totals.Trigrams, b.totals.IDBytes = dictionary.count, len(entries), len(trigrams), ids.size
 	totals, err := json.Marshal(b.totals)
 	if err != nil {
 		return err
 	}
-	file.endPart(postings...)
-	for _, data := range [][]byte{dictionary.terms, dictionary.table, trigrams, trigramTable, b.passages, pageTable, keyTable(b.keys), totals} {
+	file.endPart(postings[:]...)
+	for _, data := range [][]byte{dictionary.terms, dictionary.table, passageTable(b.passages), pageTable, keyTable(b.keys, len(b.pages)), ids.packed, totals} {
 		file.endPart(data)
 	}
 	return file.finish(searchVersion)

@@ -1,17 +1,23 @@
 package index
 
 import (
+	"encoding/binary"
+	"strings"
 	"sync"
 
 	"docgen/site"
 )
 
-// Reader reads the store for one goroutine, inside [Guard]. It keeps its last frames unpacked,
-// since neighbouring passages and pages share them.
+const (
+	offsetRow = 6
+	// No page may unpack to more than this, whatever a file claims.
+	longestPage = 256 << 20
+)
+
+// Reader reads the store for one goroutine, inside [Guard].
 type Reader struct {
-	x     *Index
-	pages unpacked
-	texts [2]unpacked // the one used last comes first
+	x      *Index
+	stream unpacker
 }
 
 var readers = sync.Pool{New: func() any { return new(Reader) }}
@@ -19,57 +25,57 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 // NewReader returns a reader, which the caller should Release.
 func (x *Index) NewReader() *Reader {
 	r, _ := readers.Get().(*Reader)
-	r.x, r.pages.end, r.texts[0].end, r.texts[1].end = x, 0, 0, 0
+	r.x, r.stream.end = x, 0
 	return r
 }
 
 // Release lets a later reader use this one's memory.
 func (r *Reader) Release() {
 	r.x = nil
+	r.stream.source.Reset(nil)
 	readers.Put(r)
 }
 
-func (r *Reader) encoded(page int) []byte {
-	if !r.pages.holds(page) {
-		r.x.records().unpack(page, &r.pages)
+// offset returns where a page starts in the stream or, past the last one, where the stream ends.
+func (x *Index) offset(page int) int {
+	if page == x.pages {
+		_, end := x.file.frameEnd(x.file.frames() - 1)
+		return end
 	}
-	d := decoder[[]byte]{r.pages.data}
-	for range page - r.pages.first {
-		d.string()
-	}
-	return d.string()
-}
-
-// Meta returns the description of a page.
-func (r *Reader) Meta(page int) site.Meta {
-	return decodeMeta(&decoder[string]{string(r.encoded(page))})
+	row := x.file.row(offsetPart, page, offsetRow)
+	return int(le.Uint32(row)) | int(le.Uint16(row[4:]))<<32
 }
 
 // Record returns the description and the structure of a page.
-func (r *Reader) Record(page int) *Record { return decodeRecord(r.encoded(page)) }
+func (r *Reader) Record(page int) *Record {
+	start, end := r.x.offset(page), r.x.offset(page+1)
+	require(start < end && end-start <= longestPage, "a page is out of range")
+	head := r.stream.appendRange(nil, r.x.file, start, min(end, start+binary.MaxVarintLen32))
+	d := decoder[[]byte]{head}
+	length := d.number()
+	start += len(head) - len(d.rest)
+	require(start+length <= end, "a record is out of range")
+	return decodeRecord(r.stream.appendRange(nil, r.x.file, start, start+length), start+length, end)
+}
 
 // Text returns a copy of a page's text from start to end.
 func (r *Reader) Text(page *Record, start, end int) []byte {
-	text := make([]byte, 0, end-start)
-	for at, stop := page.offset+start, page.offset+end; at < stop; {
-		frame := r.textFrame(at)
-		text = append(text, frame.data[at-frame.first:min(stop, frame.end)-frame.first]...)
-		at = frame.end
-	}
-	return text
+	return r.stream.appendRange(make([]byte, 0, min(end-start, frameSize)), r.x.file, page.offset+start, page.offset+end)
 }
 
-func (r *Reader) textFrame(offset int) *unpacked {
-	frame := &r.texts[0]
-	if !frame.holds(offset) {
-		r.texts[0], r.texts[1] = r.texts[1], r.texts[0]
+// IDs returns the ID of every page, in the site's order, without unpacking the pages.
+func (s *Searcher) IDs() []string {
+	var u unpacker
+	u.open(s.file.whole(idPart))
+	for len(u.data) < s.totals.IDBytes { // step by step, in case the total is a lie
+		u.fill(min(s.totals.IDBytes, 2*len(u.data)+frameSize))
 	}
-	if !frame.holds(offset) {
-		r.x.texts().unpack(offset, frame)
-		require(len(frame.data) == frame.end-frame.first, "a frame has the wrong length")
-	}
-	return frame
+	ids := strings.SplitN(string(u.data), idEnd, s.pages+1)
+	require(len(ids) == s.pages+1, "IDs are missing")
+	return ids[:s.pages]
 }
+
+const idEnd = "\x00"
 
 func (r *Reader) page(record *Record) *site.Page {
 	return &site.Page{
@@ -87,7 +93,7 @@ func (x *Index) Read(read func(*Reader)) error {
 
 // Meta returns the description of page i.
 func (x *Index) Meta(i int) (meta site.Meta, err error) {
-	err = x.Read(func(r *Reader) { meta = r.Meta(i) })
+	err = x.Read(func(r *Reader) { meta = r.Record(i).Meta })
 	return meta, err
 }
 
@@ -95,7 +101,7 @@ func (x *Index) Meta(i int) (meta site.Meta, err error) {
 func (x *Index) Metas() (metas []site.Meta, err error) {
 	err = x.Read(func(r *Reader) {
 		for i := range x.pages {
-			metas = append(metas, r.Meta(i))
+			metas = append(metas, r.Record(i).Meta)
 		}
 	})
 	return metas, err
@@ -114,10 +120,8 @@ func (x *Index) Pages(visit func(*site.Page) error) error {
 
 func (x *Index) eachPage(visit func(*site.Page, *Record) error) (err error) {
 	if damage := x.Read(func(r *Reader) {
-		for i, offset := 0, 0; i < x.pages && err == nil; i++ {
+		for i := 0; i < x.pages && err == nil; i++ {
 			record := r.Record(i)
-			require(record.offset == offset, "pages overlap")
-			offset += record.Size
 			err = visit(r.page(record), record)
 		}
 	}); damage != nil {

@@ -64,8 +64,11 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 func (c *chooser) titled(title, category string) []candidate {
 	var found []candidate
 	for i, s := range c.lex {
-		for _, page := range s.Lookup(c.stores[i], index.ByTitle, title, mostCandidates) {
-			if category == "" || c.stores[i].Meta(page).Category == category {
+		for page, record := range s.Lookup(c.stores[i], index.ByTitle, title) {
+			if len(found) == mostCandidates {
+				break
+			}
+			if category == "" || record.Category == category {
 				found = append(found, candidate{index: i, page: page, score: Score{Exact: 1}, total: 1, named: true, passages: []scoredPassage{{}}})
 			}
 		}

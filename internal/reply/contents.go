@@ -25,8 +25,8 @@ func titleOf(s Set) string {
 
 // listed is a page, or a folder with the number of pages in it.
 type listed struct {
-	id, title string
-	pages     int
+	id          string
+	page, pages int
 }
 
 // contents lists a folder, or the whole site for "", from its nth entry on. Subfolders are opened
@@ -36,9 +36,9 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 		folder += "/"
 	}
 	var pages []listed
-	for page := range s.set.Index.Len() {
-		if meta := s.store.Meta(page); len(meta.ID) > len(folder) && strings.EqualFold(meta.ID[:len(folder)], folder) {
-			pages = append(pages, listed{id: meta.ID, title: meta.Title})
+	for page, id := range s.searcher.IDs() {
+		if len(id) > len(folder) && strings.EqualFold(id[:len(folder)], folder) {
+			pages = append(pages, listed{id: id, page: page})
 		}
 	}
 	head := fmt.Sprintf("%s in %s\n", pageCount(len(pages)), s.prefix+folder)
@@ -95,8 +95,8 @@ func (s *shelf) list(entries []listed, room int) (text string, shown int) {
 		line := "[" + s.prefix + e.id + "]"
 		if e.pages > 0 {
 			line += " (" + pageCount(e.pages) + ")"
-		} else if !strings.HasSuffix(e.title, path.Base(e.id)) { // else the ID says it all
-			line += " " + shorten(e.title, longestQuote)
+		} else if title := s.store.Record(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all
+			line += " " + shorten(title, longestQuote)
 		}
 		if shown > 0 && out.Len()+len(line) >= room {
 			break

@@ -108,7 +108,7 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 	if inner, wrapped := strings.CutPrefix(id, "["); wrapped && strings.HasSuffix(inner, "]") && !strings.HasPrefix(inner, "[[") {
 		return l.Get(inner[:len(inner)-1], min(MaxTokens, room*2/7))
 	}
-	found := bySuffix(shelves, id)
+	found := loosely(shelves, id)
 	if len(found) == 1 {
 		return found[0].text(room)
 	}

@@ -76,9 +76,7 @@ func placeOf(s *shelf, page *index.Record, ref reference) place {
 // find looks a page up by its ID, its source, its URL or a link to it.
 func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 	lookup := func(key index.Key, name string) bool {
-		if pages := s.searcher.Lookup(s.store, key, name, 1); len(pages) > 0 {
-			page = s.store.Record(pages[0])
-		}
+		page = s.first(key, name)
 		return page != nil
 	}
 	isURL := strings.Contains(name, "://")
@@ -89,7 +87,7 @@ func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 	if !ok {
 		return nil, false
 	}
-	file := strings.TrimSuffix(strings.TrimSuffix(address, ".md"), ".html")
+	file := withoutExtension(address)
 	switch {
 	case lookup(index.ByID, file):
 	case lookup(index.ByID, path.Join(file, "index")):
@@ -98,6 +96,13 @@ func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 		lookup(index.ByURL, name)
 	}
 	return page, asFolder
+}
+
+func (s *shelf) first(key index.Key, name string) *index.Record {
+	for _, page := range s.searcher.Lookup(s.store, key, name) {
+		return page
+	}
+	return nil
 }
 
 // pathOf gives the path below the site's root that a URL or a link leads to.
@@ -117,36 +122,51 @@ func (s *shelf) pathOf(link string) (string, bool) {
 	return strings.Trim(within, "/"), true
 }
 
-// bySuffix finds the pages whose ID or source ends as a name does, or the other way round, or
-// whose title it is: a link out of its page, a path from above the docs, a resource's name.
-func bySuffix(shelves []shelf, id string) []place {
+// loosely finds the pages that a name may stand for without being their own.
+func loosely(shelves []shelf, id string) []place {
 	refs := readings(id)
 	ref := refs[len(refs)-1]
 	var found []place
 	for i := range shelves {
-		s := &shelves[i]
-		name, ok := s.pathOf(ref.name)
-		if !ok || !s.set.isLatest && len(shelves) > 1 {
-			continue
-		}
-		name = "/" + name
-		bare := strings.TrimSuffix(strings.TrimSuffix(name, ".md"), ".html")
-		for page := range s.set.Index.Len() {
-			meta := s.store.Meta(page)
-			if endsAlike("/"+meta.ID, bare) || endsAlike("/"+meta.Source, name) || strings.EqualFold(meta.Title, ref.name) {
-				if found = append(found, placeOf(s, s.store.Record(page), ref)); len(found) == mostListed {
-					return found
-				}
+		if s := &shelves[i]; s.set.isLatest || len(shelves) == 1 {
+			for _, page := range s.resembling(ref.name) {
+				found = append(found, placeOf(s, page, ref))
 			}
 		}
 	}
 	return found
 }
 
-// endsAlike reports whether a page's path ends in what was given, or what was given ends in a path
-// with a folder in it. A bare file name at the end of a wrong path would match by chance.
-func endsAlike(page, given string) bool {
-	return strings.HasSuffix(page, given) || strings.Count(page, "/") > 1 && strings.HasSuffix(given, page)
+// resembling returns the pages that have name as their title, as the end of their ID (a link out of
+// its page), or with more folders in front (a path from above the docs).
+func (s *shelf) resembling(name string) (pages []*index.Record) {
+	for _, page := range s.searcher.Lookup(s.store, index.ByTitle, name) {
+		if pages = append(pages, page); len(pages) == mostListed {
+			break
+		}
+	}
+	address, ok := s.pathOf(name)
+	if !ok || pages != nil {
+		return pages
+	}
+	// A bare file name at the end of a wrong path would match by chance.
+	for rest := address; strings.Count(rest, "/") > 1; {
+		_, rest, _ = strings.Cut(rest, "/")
+		if page, _ := s.find(rest); page != nil {
+			return []*index.Record{page}
+		}
+	}
+	ending := "/" + withoutExtension(address)
+	for page, id := range s.searcher.IDs() {
+		if strings.HasSuffix(id, ending) && len(pages) < mostListed {
+			pages = append(pages, s.store.Record(page))
+		}
+	}
+	return pages
+}
+
+func withoutExtension(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(address, ".md"), ".html")
 }
 
 func idsOf(places []place) string {
@@ -169,8 +189,8 @@ func (l *Library) wrongID(shelves []shelf, id string, alike []place) error {
 	}
 	var ids []string
 	for _, s := range shelves {
-		for page := range s.set.Index.Len() {
-			ids = append(ids, s.prefix+s.store.Meta(page).ID)
+		for _, pageID := range s.searcher.IDs() {
+			ids = append(ids, s.prefix+pageID)
 		}
 	}
 	refs := readings(id)

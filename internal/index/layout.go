@@ -1,0 +1,108 @@
+package index
+
+import (
+	"math"
+	"slices"
+)
+
+// Length is a number of words on a logarithmic scale.
+type Length uint8
+
+const lengthSteps = 11 // per doubling
+
+func lengthOf(words int) Length {
+	return Length(min(255, math.Round(lengthSteps*math.Log2(float64(words+1)))))
+}
+
+// Words is the number that the length stands for.
+func (l Length) Words() float64 { return math.Exp2(float64(l)/lengthSteps) - 1 }
+
+// Doublings is the binary logarithm of the number of words.
+func (l Length) Doublings() float32 { return float32(l) / lengthSteps }
+
+const (
+	pageRow = 9
+	// The passage table is in groups: a page's number, then two bytes for each of 256 passages.
+	groupPassages = 256
+	groupSize     = 4 + 2*groupPassages
+)
+
+type builtPassage struct {
+	page   uint32
+	length Length
+}
+
+func passageTable(passages []builtPassage) (table []byte) {
+	for group := range slices.Chunk(passages, groupPassages) {
+		table = le.AppendUint32(table, group[0].page)
+		for _, p := range group {
+			table = append(table, byte(p.page-group[0].page), byte(p.length))
+		}
+	}
+	return table
+}
+
+func passagesIn(tableSize int) int {
+	return tableSize/groupSize*groupPassages + max(0, tableSize%groupSize-4)/2
+}
+
+// Layout is what scoring needs to know of every passage and page, read in place.
+type Layout struct {
+	passages, pages []byte
+	passageCount    int
+	lastPage        uint32
+}
+
+// Layout returns the passage and page tables.
+func (s *Searcher) Layout() Layout {
+	l := Layout{s.file.whole(passageTablePart), s.file.whole(pageTablePart), s.Passages(), uint32(s.pages - 1)}
+	if s.checked.Load() {
+		return l
+	}
+	end := 0
+	for page := range s.pages {
+		first, next := l.Passages(page)
+		require(first == end && first < next && next <= s.Passages(), "a page's passages are out of range")
+		require(l.Category(page) < len(s.totals.Categories), "a category is out of range")
+		end = next
+	}
+	require(end == s.Passages(), "passages belong to no page")
+	s.checked.Store(true)
+	return l
+}
+
+// Passage returns the page and the length of a passage.
+func (l *Layout) Passage(passage uint32) (page uint32, length Length) {
+	group := l.passages[uint(passage/groupPassages)*groupSize:]
+	row := le.Uint16(group[4+2*(passage%groupPassages):])
+	return min(le.Uint32(group)+uint32(row&0xff), l.lastPage), Length(row >> 8)
+}
+
+// Passages returns the numbers of a page's passages, from first up to end.
+func (l *Layout) Passages(page int) (first, end int) {
+	end = l.passageCount
+	if next := (page + 1) * pageRow; next < len(l.pages) {
+		end = int(le.Uint32(l.pages[next:]))
+	}
+	return int(le.Uint32(l.pages[page*pageRow:])), end
+}
+
+// Record reads a page's record, making sure that it has the passages that the layout expects.
+func (l *Layout) Record(r *Reader, page int) *Record {
+	record := r.Record(page)
+	first, end := l.Passages(page)
+	require(len(record.Passages) == end-first, "its two halves disagree")
+	return record
+}
+
+// Category returns a page's position in [Searcher.Categories], or -1.
+func (l *Layout) Category(page int) int { return int(le.Uint16(l.pages[page*pageRow+4:])) - 1 }
+
+// PageLength returns the length of a page.
+func (l *Layout) PageLength(page int) Length { return Length(l.pages[page*pageRow+6]) }
+
+// Inbound returns how many other pages link to a page, up to 255.
+func (l *Layout) Inbound(page int) uint8 { return l.pages[page*pageRow+7] }
+
+// IsVariant reports whether a page is a translation or belongs to another version.
+func (l *Layout) IsVariant(page int) bool { return l.pages[page*pageRow+8] != 0 }

@@ -1,0 +1,86 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"docgen/internal/analysis"
+)
+
+// WordEdge stands for the start and the end of a word in its trigrams.
+const WordEdge = " "
+
+func trigramsOf(text string) []string {
+	grams := make([]string, 0, len(text))
+	for i := 3; i <= len(text); i++ {
+		if gram := text[i-3 : i]; !slices.Contains(grams, gram) {
+			grams = append(grams, gram)
+		}
+	}
+	return grams
+}
+
+func wordTrigrams(word string) []string { return trigramsOf(WordEdge + word + WordEdge) }
+
+func otherStem(word string) []string {
+	if stem := analysis.Stem(word); stem != word {
+		return []string{stem}
+	}
+	return nil
+}
+
+// groupWords lists the positions of the words among sorted entries under each of their keys.
+// The marks sort after every other term, so adding these entries moves no word.
+func groupWords(entries []entry, mark string, keys func(word string) []string) []entry {
+	var groups []entry
+	lists := map[string]*growingList{}
+	for i := range entries {
+		if !entries[i].isWord {
+			continue
+		}
+		for _, key := range keys(entries[i].term) {
+			list := lists[key]
+			if list == nil {
+				list = new(growingList)
+				lists[key], groups = list, append(groups, entry{term: mark + key, list: list})
+			}
+			list.add(uint32(i), 0, 0)
+		}
+	}
+	slices.SortFunc(groups, byTerm)
+	return groups
+}
+
+// Sharing visits the words that have all but at most missing of the trigrams of text, and at least
+// one. The word's bytes last only for the call.
+func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, list List)) {
+	grams := trigramsOf(text)
+	needed := uint8(min(max(1, len(grams)-missing), 255))
+	shared := make([]uint8, s.domains.words.limit)
+	var postings, found []Posting
+	for _, gram := range grams {
+		postings = s.postings(postings, s.Mentions(trigramMark+gram), s.domains.words)
+		for _, p := range postings {
+			if shared[p.Number]++; shared[p.Number] == needed {
+				found = append(found, p)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Posting) int { return cmp.Compare(a.Number, b.Number) })
+	s.visit(found, visit)
+}
+
+// WithStem visits the words that have an English stem, except the stem itself. The word's bytes
+// last only for the call.
+func (s *Searcher) WithStem(stem string, visit func(word []byte, list List)) {
+	s.visit(s.postings(nil, s.Mentions(stemMark+stem), s.domains.words), visit)
+}
+
+// visit goes through the terms at rising positions.
+func (s *Searcher) visit(positions []Posting, visit func(term []byte, list List)) {
+	c := cursor{s: s}
+	for _, p := range positions {
+		c.moveTo(int(p.Number))
+		visit(c.term, c.list)
+	}
+}
