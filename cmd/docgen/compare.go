@@ -111,12 +111,7 @@ func runCompare(cmd *cobra.Command, o compareOptions) error {
 		return err
 	}
 	printFindings(cmd.ErrOrStderr(), report.Warnings(), false)
-	if o.asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		err = report.WriteText(cmd.OutOrStdout())
-	}
-	if err != nil {
+	if err := printReport(cmd.OutOrStdout(), report, o.asJSON); err != nil {
 		return err
 	}
 	if err := save(o.html, report.WriteHTML); err != nil {
@@ -126,6 +121,16 @@ func runCompare(cmd *cobra.Command, o compareOptions) error {
 		return err
 	}
 	return report.Check(o.thresholds)
+}
+
+func printReport(w io.Writer, report *compare.Report, asJSON bool) error {
+	if asJSON {
+		return printJSON(w, report)
+	}
+	for line := range strings.Lines(report.String()) {
+		fmt.Fprint(w, withoutCommands(line)) // the tables end up in CI logs, with the docs' name
+	}
+	return nil
 }
 
 func readQueries(cmd *cobra.Command, name string) ([]compare.Query, error) {

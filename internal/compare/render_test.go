@@ -87,7 +87,7 @@ func TestSVGIsWellFormedAndDrawnToScale(t *testing.T) {
 func TestTextKeepsItsShape(t *testing.T) {
 	report := markupReport(t)
 	report.Strategies[wholeDump].Median, report.Strategies[wholeDump].P90 = 35_000_000, 35_000_000
-	heading, rest, _ := strings.Cut(written(t, report.WriteText), "\n")
+	heading, rest, _ := strings.Cut(report.String(), "\n")
 	if !strings.HasSuffix(heading, "␛[2J␊::error::: 1 page, 1 query") {
 		t.Errorf("the heading is %q", heading)
 	}

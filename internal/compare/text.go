@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -19,8 +18,8 @@ const (
 	kindWidth = 20
 )
 
-// WriteText writes the report for a terminal.
-func (r *Report) WriteText(w io.Writer) error {
+// String is the report for a terminal.
+func (r *Report) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n\n", terminal.Line(r.Docs), r.scope())
 
@@ -54,8 +53,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	for _, note := range r.Notes {
 		writeItem(&b, note)
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 const simulated = "No model ran: the readers are simulated, on the real files and replies."

@@ -12,7 +12,7 @@ import (
 
 // Bounds on what one core remembers.
 const (
-	maxKnownWords  = 1 << 18
+	maxKnownWords  = 1 << 17
 	maxKnownLength = 64
 )
 
@@ -42,17 +42,27 @@ func (t *tokenizer) count(text string) int {
 		for end < len(text) && !alwaysCut(text[end-1], text[end]) {
 			end++
 		}
-		word := text[:end]
-		tokens, ok := known[word]
-		if !ok {
-			tokens, _ = t.codec.Count(word) // fails only with a time limit or a strict mode, and neither is set
-			if len(known) < maxKnownWords && end <= maxKnownLength {
-				known[strings.Clone(word)] = tokens
-			}
-		}
-		total, text = total+tokens, text[end:]
+		total, text = total+t.countWord(text[:end], known), text[end:]
 	}
 	return total
+}
+
+func (t *tokenizer) countWord(word string, known map[string]int) int {
+	if len(word) == 1 {
+		return 1 // every byte is a token
+	}
+	tokens, ok := known[word]
+	if ok {
+		return tokens
+	}
+	tokens, _ = t.codec.Count(word) // fails only with a time limit or a strict mode, and neither is set
+	if len(known) == maxKnownWords {
+		clear(known)
+	}
+	if len(word) <= maxKnownLength {
+		known[strings.Clone(word)] = tokens
+	}
+	return tokens
 }
 
 // alwaysCut reports whether o200k's pattern ends a piece between two bytes, whatever surrounds them.
