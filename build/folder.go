@@ -57,14 +57,20 @@ func (f *folder) path(name ...string) string {
 }
 
 func (f *folder) waitForLock(ctx context.Context, waiting func()) error {
-	const retry = 20 * time.Millisecond
-	for tries := 0; ; tries++ {
+	const (
+		retry     = 20 * time.Millisecond
+		maxMisses = 20
+	)
+	for misses := 0; ; {
 		locked, err := f.tryLock()
-		// A build that ends takes its stage away, at any moment of ours.
-		if locked || err != nil && (!errors.Is(err, fs.ErrNotExist) || tries > 0 && !isFolder(f.dir)) {
+		// A build that ends takes its stage away, perhaps just as this one makes it.
+		missed := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist)
+		switch {
+		case missed && misses < maxMisses:
+			misses++
+		case locked || err != nil:
 			return err
-		}
-		if err == nil && waiting != nil {
+		case waiting != nil:
 			waiting()
 			waiting = nil
 		}

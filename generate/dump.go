@@ -28,18 +28,14 @@ func NewDump(w io.Writer, name string, info site.Info) *Dump {
 
 // Add appends the next page.
 func (d *Dump) Add(p *site.Page) error {
-	from := 0
-	if bytes.HasPrefix(p.Text, []byte("# ")) {
-		from = bytes.IndexByte(p.Text, '\n') + 1
-		d.appendText(p, 0, from)
+	title := titleLength(p)
+	if title > 0 {
+		d.appendText(p, 0, title)
 	} else {
 		d.buf = append(d.buf, "# "+escapeText(p.Title)+"\n"...)
 	}
-	d.buf = append(d.buf, "Source: "+p.URL+"\n"...)
-	if !bytes.HasPrefix(p.Text[from:], []byte{'\n'}) {
-		d.buf = append(d.buf, '\n')
-	}
-	d.appendText(p, from, len(p.Text))
+	d.buf = append(d.buf, "Source: "+p.URL+"\n"+gapBefore(p.Text[title:])...)
+	d.appendText(p, title, len(p.Text))
 	d.buf = append(d.buf, '\n')
 	if len(d.buf) < dumpChunk {
 		return nil

@@ -3,6 +3,7 @@
 package generate
 
 import (
+	"bytes"
 	"net/url"
 	"strings"
 
@@ -24,30 +25,46 @@ func PageName(id string) string {
 	return id + ".md"
 }
 
-// AppendPage appends a page's file to dst: a line that leads to llms.txt, then the page's text.
+// AppendPage appends a page's file to dst: its text, with a line that leads to llms.txt under the title.
 func AppendPage(dst []byte, info site.Info, p *site.Page) []byte {
-	start := len(dst)
-	dst = append(dst, seal.PageStart+rootFrom(info, p.ID)+ListName+"). "...)
+	start, title := len(dst), titleLength(p)
+	if title > 0 {
+		dst = append(append(dst, p.Text[:title]...), '\n')
+	}
+	dst = append(dst, seal.PageLine+rootFrom(info, p.ID)+ListName+"). "...)
 	at := len(dst) - start
-	dst = append(dst, seal.Blank+"\n\n"...)
-	dst = append(dst, p.Text...)
+	dst = append(dst, seal.Blank+"\n"+gapBefore(p.Text[title:])...)
+	dst = append(dst, p.Text[title:]...)
 	seal.New(PageName(p.ID)).Fill(dst[start:], at)
 	return dst
+}
+
+// titleLength measures the page's first line if that is its title, and is otherwise 0.
+func titleLength(p *site.Page) int {
+	if !bytes.HasPrefix(p.Text, []byte("# ")) {
+		return 0
+	}
+	return bytes.IndexByte(p.Text, '\n') + 1
+}
+
+// gapBefore is the blank line that text needs, if any, to stand apart from a line put before it.
+func gapBefore(text []byte) string {
+	if len(text) == 0 || text[0] == '\n' {
+		return ""
+	}
+	return "\n"
 }
 
 // rootFrom is what leads from the file at name to the site's root.
 func rootFrom(info site.Info, name string) string {
 	if info.BaseURL != "" {
-		return parentheses.Replace(info.BaseURL)
+		return info.BaseURL
 	}
 	return strings.Repeat("../", strings.Count(name, "/"))
 }
 
-var (
-	parentheses = strings.NewReplacer("(", "%28", ")", "%29")
-	// A colon would make the first folder of a relative link a scheme.
-	separators = strings.NewReplacer("%2F", "/", ":", "%3A")
-)
+// A colon would make the first folder of a relative link a scheme.
+var separators = strings.NewReplacer("%2F", "/", ":", "%3A")
 
 // escapePath turns a file's path into a link destination.
 func escapePath(name string) string {

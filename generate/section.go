@@ -92,39 +92,42 @@ func groupBy(entries []entry, key func(entry) string) [][]entry {
 func pack(sections []section, room int) [][]section {
 	var parts [][]section
 	left := 0
-	for _, whole := range sections {
-		for _, s := range whole.cut(room) {
-			size := sizeOf(s)
-			if len(parts) == 0 || size > left {
+	for _, s := range sections {
+		if size := sizeOf(s); size > left && size <= room {
+			left = 0
+		}
+		for len(s.entries) > 0 {
+			n := s.fitting(left)
+			if n == 0 {
 				parts, left = append(parts, nil), room
+				n = max(1, s.fitting(left))
 			}
-			parts[len(parts)-1] = append(parts[len(parts)-1], s)
-			left -= size
+			piece := section{s.title, s.entries[:n]}
+			parts[len(parts)-1] = append(parts[len(parts)-1], piece)
+			s.entries, left = s.entries[n:], left-sizeOf(piece)
 		}
 	}
 	return parts
 }
 
-func (s section) cut(room int) []section {
-	var pieces []section
+// fitting counts the entries that fit in room characters, together with the heading.
+func (s section) fitting(room int) int {
 	room -= length(s.heading())
-	start, size := 0, 0
 	for i, e := range s.entries {
-		if size += e.size; size > room && i > start {
-			pieces = append(pieces, section{s.title, s.entries[start:i]})
-			start, size = i, e.size
+		if room -= e.size; room < 0 {
+			return i
 		}
 	}
-	return append(pieces, section{s.title, s.entries[start:]})
+	return len(s.entries)
 }
 
 // describe says where a part begins and ends, so that a reader can pick it from its siblings.
 func describe(part []section) string {
 	const maxEnd = 60
 	head, tail := part[0], part[len(part)-1]
-	first, last := head.title, tail.title
-	if len(part) == 1 {
-		first, last = head.entries[0].first, head.entries[len(head.entries)-1].last
+	first, last := head.entries[0].first, tail.entries[len(tail.entries)-1].last
+	if len(part) > 2 {
+		first, last = head.title, tail.title
 	}
-	return fmt.Sprintf(", from %q to %q", clip(first, maxEnd), clip(last, maxEnd))
+	return `, from "` + clip(first, maxEnd) + `" to "` + clip(last, maxEnd) + `"`
 }

@@ -19,9 +19,8 @@ const (
 
 // preamble is the top of a list or of the dump: the title, the summary and free notes.
 func preamble(info site.Info, notes string) string {
-	title := siteTitle(info)
-	summary := cmp.Or(info.Summary, "The documentation of "+title+".")
-	text := "# " + label(title) + "\n\n> " + escapeText(clip(summary, maxSummary)) + "\n\n"
+	summary := cmp.Or(info.Summary, "Documentation as markdown, for agents to read.")
+	text := "# " + label(siteTitle(info)) + "\n\n> " + escapeText(clip(summary, maxSummary)) + "\n\n"
 	if notes = strings.TrimSpace(notes); notes != "" {
 		text += notes + "\n\n"
 	}
@@ -29,7 +28,7 @@ func preamble(info site.Info, notes string) string {
 }
 
 func siteTitle(info site.Info) string {
-	return strings.TrimSpace(cmp.Or(info.Name, "this site") + " " + info.Version)
+	return strings.TrimSpace(cmp.Or(info.Name, "Documentation") + " " + info.Version)
 }
 
 func label(s string) string {

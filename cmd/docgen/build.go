@@ -74,6 +74,7 @@ func runBuild(cmd *cobra.Command, o build.Options) error {
 	bar := terminal.NewProgress("pages")
 	o.Progress = bar.Show
 	o.Waiting = func() { fmt.Fprintf(stderr, "Waiting for another build of %s to finish\n", o.Out) }
+	defer collectForBuild()()
 	report, err := build.Run(cmd.Context(), o)
 	bar.Clear()
 

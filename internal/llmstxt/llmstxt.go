@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -107,11 +108,10 @@ func withLF(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
-// withoutSeal drops the line that docgen itself adds: the first of a page, the last of a dump.
+// withoutSeal drops the line that docgen itself adds: near the top of a page, or the last of a dump.
 func withoutSeal(text []byte) []byte {
-	if seal.IsPage(text) {
-		_, text, _ = bytes.Cut(text, []byte{'\n'})
-		return text
+	if before, line, after := seal.CutPageLine(text); line != nil {
+		return slices.Concat(before, after)
 	}
 	words, _, _ := strings.Cut(seal.Blank, "(")
 	last := max(0, len(text)-len(seal.Blank+"\n"))

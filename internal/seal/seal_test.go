@@ -24,7 +24,7 @@ func check(t *testing.T, name string, text []byte) State {
 
 func TestCheck(t *testing.T) {
 	quoted := "\n" + Blank + "\n"
-	page := sealed("café.md", PageStart+"llms.txt). ", "\n\n# Title\n"+quoted)
+	page := sealed("café.md", "# Title\n\n"+PageLine+"llms.txt). ", "\n\nText\n"+quoted)
 	dump := sealed("llms-full.txt", strings.Repeat("text\n", reach)+quoted, "\n")
 	for _, c := range []struct {
 		about, name string
@@ -49,7 +49,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestNoCutOrChangedByteLeavesASealIntact(t *testing.T) {
-	page := sealed("a.md", PageStart+"llms.txt). ", "\n\n# Title\n")
+	page := sealed("a.md", PageLine+"llms.txt). ", "\n\n# Title\n")
 	for i := range page {
 		changed := bytes.Clone(page)
 		changed[i] ^= 1
