@@ -267,6 +267,9 @@ func (l *linker) toOther(ref reference) clean.Target {
 // assetRoute returns where a file among the pages is served, given its path below their root. The
 // folders above the root are taken to be those of the page.
 func (l *linker) assetRoute(ref reference, rel string) string {
+	if l.rules.AssetRoute != nil {
+		return l.rules.AssetRoute(rel)
+	}
 	own := path.Dir(project.Below(l.rules.Roots[l.from.Root].Dir, cmp.Or(l.from.Path, l.rules.Roots[l.from.Root].Dir)))
 	if prefix, ok := strings.CutSuffix("/"+path.Dir(l.from.ID), "/"+own); ok && ref.path[0] != '/' {
 		return path.Join(prefix, rel)[min(len(prefix), 1):]

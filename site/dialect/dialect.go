@@ -9,6 +9,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/hugo"
 	"docgen/site/internal/jekyll"
+	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -51,6 +52,16 @@ type Env struct {
 	Settings Settings
 	// Report records a finding. It is safe for concurrent use, during Expand too.
 	Report func(diag.Finding)
+}
+
+func (e Env) newIncludes() *markup.Includes {
+	return markup.NewIncludes(e.Project, e.Report, func(front project.Value) string { return secrecy(Flagged(front)) })
+}
+
+// secrecy returns reason if it keeps a page's text out of includes too. Unlisted and excluded files
+// can be included: that is how sites keep partials from being pages.
+func secrecy(reason string) string {
+	return when(reason == Draft || reason == Private || reason == OptedOut, reason)
 }
 
 // Settings is the part of docgen.yaml and the flags that stands in for what a config cannot tell.
@@ -100,6 +111,8 @@ type Site struct {
 	Roots         []Root
 	// Assets lists the folders whose files are served from the site's root, such as static or public.
 	Assets []string
+	// AssetRoute, if not nil, gives the route of a file among the pages from its path below their root.
+	AssetRoute func(rel string) string
 	// Serves, if not nil, reports whether something that is neither a page nor in Assets has the
 	// route, such as a list that the generator makes. It is asked only after Arrange.
 	Serves func(route string) bool

@@ -28,7 +28,7 @@ func openHugo(env Env) (Dialect, error) {
 		overrides = project.ValueOf(map[string]any{"module": map[string]any{"mounts": []any{mount}}}).Over(overrides)
 	}
 	site, err := hugo.Open(env.Project, env.Dir, overrides)
-	return &hugoSite{env: env, site: site, includes: markup.NewIncludes(env.Project, env.Report)}, err
+	return &hugoSite{env: env, site: site, includes: env.newIncludes()}, err
 }
 
 func (h *hugoSite) Site() Site {

@@ -27,7 +27,7 @@ func openJekyll(env Env) (Dialect, error) {
 		overrides = project.ValueOf(map[string]any{"source": dir}).Over(overrides)
 	}
 	site, err := jekyll.Open(env.Project, env.Dir, env.Config, overrides)
-	return &jekyllSite{env: env, site: site, includes: markup.NewIncludes(env.Project, env.Report)}, err
+	return &jekyllSite{env: env, site: site, includes: env.newIncludes()}, err
 }
 
 func (j *jekyllSite) Site() Site {

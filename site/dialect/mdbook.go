@@ -12,7 +12,6 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/bookmarkdown"
 	"docgen/site/internal/component"
-	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -42,7 +41,7 @@ func openMdBook(env Env) (Dialect, error) {
 	}
 	b.src = cmp.Or(env.Settings.Source, project.Join(env.Dir, cmp.Or(b.config.Get("book", "src").String(), "src")))
 	b.markdown = &bookmarkdown.Book{
-		Includes:     markup.NewIncludes(env.Project, env.Report),
+		Includes:     env.newIncludes(),
 		Links:        b.runsByDefault("links"),
 		Admonish:     b.config.Get("preprocessor", "admonish").Exists(),
 		HidePrefixes: b.config.Get("output", "html", "code", "hidelines"),
@@ -68,6 +67,7 @@ func (b *mdbook) Site() Site {
 		BaseURL: baseURL,
 		Roots:   []Root{{Dir: b.src, Skip: skip}},
 		Assets:  []string{b.src},
+		Serves:  func(route string) bool { return route == "print.html" },
 		Slug:    mdbookSlug,
 	}
 }

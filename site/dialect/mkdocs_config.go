@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 )
 
@@ -105,24 +104,4 @@ func mkdocsExtensions(listed project.Value) map[string]project.Value {
 		}
 	}
 	return extensions
-}
-
-// pathSpec reads exclude_docs or draft_docs. The manual of MkDocs puts comments after patterns.
-func pathSpec(v project.Value) project.Patterns {
-	return project.ParsePatterns(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), ""))
-}
-
-var trailingComment = markup.Pattern(`[ \t]+#.*`)
-
-// matchesPathSpec is Match, except that a pattern for a folder also overrules earlier exceptions.
-func matchesPathSpec(spec project.Patterns, rel string) bool {
-	for i := len(spec) - 1; i >= 0; i-- {
-		if matched, decided := spec[i:i+1].Decide(rel, false); decided {
-			return matched
-		}
-		if spec[i:].Match(rel) {
-			return true
-		}
-	}
-	return false
 }

@@ -43,7 +43,7 @@ func findScript(p *project.Project, dir string, stems ...string) string {
 }
 
 func openScripted(env Env) (*scripted, error) {
-	s := &scripted{Env: env, includes: markup.NewIncludes(env.Project, env.Report)}
+	s := &scripted{Env: env, includes: env.newIncludes()}
 	s.reader = s.newReader()
 	s.config.given = env.Settings.Generator
 	if !env.Project.IsFile(env.Config) {

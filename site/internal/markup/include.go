@@ -28,16 +28,18 @@ const (
 type Includes struct {
 	project  *project.Project
 	report   func(diag.Finding)
-	withheld map[string]string
+	secrecy  func(front project.Value) string
+	withheld map[string]bool
 }
 
-// NewIncludes returns the includes of a site, whose faults go to report.
-func NewIncludes(p *project.Project, report func(diag.Finding)) *Includes {
-	return &Includes{project: p, report: report, withheld: map[string]string{}}
+// NewIncludes returns the includes of a site, whose faults go to report. secrecy tells from a
+// file's front matter why its text must stay unseen, or "" if it need not.
+func NewIncludes(p *project.Project, report func(diag.Finding), secrecy func(project.Value) string) *Includes {
+	return &Includes{project: p, report: report, secrecy: secrecy, withheld: map[string]bool{}}
 }
 
-// Withhold bars a page that is a draft by the site's config. Call it before any page is expanded.
-func (in *Includes) Withhold(path string) { in.withheld[project.Resolve(path)] = "a draft" }
+// Withhold bars a page that is a draft or private by the site's config. Call it before any page is expanded.
+func (in *Includes) Withhold(path string) { in.withheld[project.Resolve(path)] = true }
 
 // Page starts the expansion of the page in the file at path.
 func (in *Includes) Page(path string) *Includer {
@@ -108,7 +110,7 @@ func (x *Includer) choose(inc Include) *source.Text {
 	body, barred := x.site.body(inc.Path, file)
 	switch {
 	case barred != "":
-		return x.Refuse(inc, "it is "+barred, "move the shared text to a file of its own")
+		return x.Refuse(inc, barred, "move the shared text to a file of its own")
 	case inc.Select != nil:
 		if part := inc.Select(file); part != nil {
 			return part
@@ -120,24 +122,26 @@ func (x *Includer) choose(inc Include) *source.Text {
 	return body
 }
 
-// body returns a file without its front matter, or what the file is if its text must stay unseen.
-// Unlisted and excluded files can be included: that is how sites keep partials from being pages.
+// body returns a file without its front matter, or why its text must stay unseen.
 func (in *Includes) body(path string, file *source.Text) (body *source.Text, barred string) {
-	if !IsMarkdown(path) && !strings.EqualFold(filepath.Ext(path), ".html") {
+	resolved := project.Resolve(path)
+	if !hasFrontMatter(path) && !hasFrontMatter(resolved) {
 		return file, ""
 	}
 	front, body, err := project.SplitFront(file)
-	switch {
+	switch reason := in.secrecy(front); {
 	case err != nil:
-		return nil, "a page with broken front matter"
-	case front.Get("draft").True():
-		return nil, "a draft"
-	case front.Get("private").True(), front.Get("published").False(), front.Get("llms").False():
-		return nil, "a private page"
-	case len(in.withheld) > 0:
-		return body, in.withheld[project.Resolve(path)]
+		return nil, "its front matter is broken, and may hide it"
+	case reason != "":
+		return nil, "it is not published (" + reason + ")"
+	case in.withheld[resolved]:
+		return nil, "the site holds it back"
 	}
 	return body, ""
+}
+
+func hasFrontMatter(path string) bool {
+	return IsMarkdown(path) || strings.EqualFold(filepath.Ext(path), ".html")
 }
 
 // IsMarkdown reports whether a file is named as markdown.

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"sync"
 
@@ -28,6 +29,17 @@ func (m Match) Group(n int) string {
 	return string(m.text[m.groups[2*n]:m.groups[2*n+1]])
 }
 
+// Matches yields the matches of pattern in text.
+func Matches(text *source.Text, pattern *regexp.Regexp) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		for _, groups := range pattern.FindAllSubmatchIndex(text.Bytes, -1) {
+			if !yield(Match{groups[0], groups[1], text.Bytes, groups}) {
+				return
+			}
+		}
+	}
+}
+
 // Replace calls write for each match of pattern, to write what takes its place. If write returns
 // false, the match stays. Every match holds the string hint, so that most pages need no search.
 func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, write func(*source.Builder, Match) bool) *source.Text {
@@ -36,11 +48,11 @@ func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, writ
 	}
 	var out source.Builder
 	copied := 0
-	for _, groups := range pattern().FindAllSubmatchIndex(text.Bytes, -1) {
-		out.Copy(text, copied, groups[0])
-		copied = groups[0]
-		if write(&out, Match{groups[0], groups[1], text.Bytes, groups}) {
-			copied = groups[1]
+	for m := range Matches(text, pattern()) {
+		out.Copy(text, copied, m.Start)
+		copied = m.Start
+		if write(&out, m) {
+			copied = m.End
 		}
 	}
 	out.Copy(text, copied, len(text.Bytes))

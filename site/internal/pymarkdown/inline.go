@@ -25,7 +25,7 @@ var (
 	marked        = markup.Pattern(`^(?:==([^\s=](?:.*?[^\s=])??)==|\^\^([^\s^](?:.*?[^\s^])??)\^\^)(?:$|[^\pL\pN])`)
 	highlighted   = markup.Pattern(`^(?:#!|:::)[\w#.+-]+ +`)
 	spacedTarget  = markup.Pattern(`^\]\(([^\s()<>"']+(?: +[^\s()<>"']+)+)( +"[^"]*")?\)`)
-	apiReference  = markup.Pattern("^\\[((?:[^\\[\\]`]|`[^`]*`)+)\\]\\[([\\w.]*)\\]")
+	apiReference  = markup.Pattern("^\\[((?:[^\\[\\]`]|`[^`]*`)+)\\]\\[([A-Za-z_][\\w.]*)?\\]")
 )
 
 // inline copies prose from start to end, with its inline syntax rewritten.
@@ -91,7 +91,7 @@ func (c *converter) rewrite(before, rest []byte) (string, int) {
 	case ':':
 		return c.icon(before, rest)
 	case '[':
-		return c.apiReference(rest)
+		return c.apiReference(before, rest)
 	}
 	return "", 0
 }
@@ -106,7 +106,8 @@ func (c *converter) inlineAttributes(before, rest []byte) (string, int) {
 	return markup.Anchor(attrs.id), length
 }
 
-// icon drops an icon. One that stands alone in a cell, a link or a line says something, so it is named.
+// icon drops an icon. One that stands alone in a cell, a link or a line, or before a dash,
+// says something, so it is named.
 func (c *converter) icon(before, rest []byte) (string, int) {
 	if rest[1] == ' ' || !c.on("pymdownx.emoji") {
 		return "", 0
@@ -119,7 +120,8 @@ func (c *converter) icon(before, rest []byte) (string, int) {
 	length += len(m[0])
 	after := bytes.TrimLeft(rest[length:], " ")
 	lead := bytes.TrimRight(before, " ")
-	if (len(lead) == 0 || bytes.ContainsAny(lead[len(lead)-1:], "|[")) && (len(after) == 0 || bytes.ContainsAny(after[:1], "|]")) {
+	isFirst := len(lead) == 0 || bytes.ContainsAny(lead[len(lead)-1:], "|[")
+	if isFirst && (len(after) == 0 || bytes.ContainsAny(after[:1], "|]") || source.LeadWidth(after) > 0) {
 		return cmp.Or(attrs.title, strings.ReplaceAll(string(m[1]), "-", " ")), length
 	}
 	if last, _ := utf8.DecodeLastRune(before); len(before) == 0 || strings.ContainsRune(" [(*_", last) {
@@ -149,7 +151,7 @@ func (c *converter) keys(rest []byte) (string, int) {
 
 // emphasis keeps the text of "==marked==" and "^^inserted^^".
 func (c *converter) emphasis(extension string, before, rest []byte) (string, int) {
-	if last, _ := utf8.DecodeLastRune(before); unicode.IsLetter(last) || unicode.IsDigit(last) || !c.on(extension) {
+	if endsInWord(before) || !c.on(extension) {
 		return "", 0
 	}
 	m := marked().FindSubmatch(rest)
@@ -160,8 +162,13 @@ func (c *converter) emphasis(extension string, before, rest []byte) (string, int
 	return c.inlineString(inner), len(inner) + len("====")
 }
 
+func endsInWord(text []byte) bool {
+	last, _ := utf8.DecodeLastRune(text)
+	return unicode.IsLetter(last) || unicode.IsDigit(last)
+}
+
 // apiReference keeps the text of "[text][package.Name]", a link into what mkdocstrings generates.
-func (c *converter) apiReference(rest []byte) (string, int) {
+func (c *converter) apiReference(before, rest []byte) (string, int) {
 	if !c.hasPlugin("mkdocstrings") && !c.hasPlugin("autorefs") {
 		return "", 0
 	}
@@ -171,7 +178,7 @@ func (c *converter) apiReference(rest []byte) (string, int) {
 	}
 	text := string(m[1])
 	label := cmp.Or(string(m[2]), text)
-	if !strings.ContainsAny(label+text, ".`") || c.isReference(label) {
+	if endsInWord(before) || c.isReference(label) {
 		return "", 0
 	}
 	return text, len(m[0])

@@ -15,7 +15,7 @@ var (
 	slashLine      = markup.Pattern(`^(/{3,}) *([\w-]*) *(?:\| *(.*?))?\s*$`)
 	slashType      = markup.Pattern(`^\n(?:[ \t]+\S.*\n)*?[ \t]+type: *([\w-]+)`)
 	apiLine        = markup.Pattern(`^::: ?(\S+)\s*$`)
-	footnoteLine   = markup.Pattern(`^\[\^[^\]]+\]:`)
+	footnoteLine   = markup.Pattern(`^\[\^([^\]]+)\]:`)
 	referenceLine  = markup.Pattern(`^\[([^\[\]]+)\]:[ \t]*\S+(?:[ \t]+["'(].*["')])?\s*$`)
 	headingLine    = markup.Pattern(`^(#{1,6})([ \t]*)(.*?)(?: +\{:? *([^{}]*)\})?(?: +#+)?\s*$`)
 )
@@ -30,7 +30,7 @@ func (c *converter) prose(l line) {
 		c.copyLine(l)
 		return
 	}
-	if c.indentedBlock(l) || c.slashBlock(l) || c.wholeLine(l) || c.headingLine(l) {
+	if c.indentedBlock(l) || c.slashBlock(l) || c.wholeLine(l) || c.headingLine(l) || c.footnote(l) {
 		return
 	}
 	if content[0] == '[' {
@@ -38,9 +38,24 @@ func (c *converter) prose(l line) {
 	}
 	at, _ := c.writeMarkers(l)
 	c.finishLine(at, l.end)
-	if content[0] == '[' && c.on("footnotes") && footnoteLine().Match(content) {
-		c.openOutdented(len(l.lead))
+}
+
+// footnote opens the definition of a footnote, whose further paragraphs would be code in CommonMark.
+func (c *converter) footnote(l line) bool {
+	content := c.text.Bytes[l.content:l.end]
+	if !bytes.HasPrefix(content, []byte("[^")) || !c.on("footnotes") {
+		return false
 	}
+	m := footnoteLine().FindSubmatch(content)
+	if m == nil {
+		return false
+	}
+	c.endParagraph(l)
+	c.writeLead(l)
+	c.out.WriteString(markup.Anchor("fn:" + string(m[1])))
+	c.finishLine(l.content, l.end)
+	c.openOutdented(len(l.lead) - len(l.lead)%tabWidth)
+	return true
 }
 
 // definition parts a link's definition from the paragraph above, which CommonMark would add it to.

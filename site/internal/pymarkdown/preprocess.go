@@ -6,58 +6,15 @@ import (
 	"unicode"
 
 	"docgen/site/internal/markup"
-	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
 var (
-	jinjaTag = markup.Pattern(`\{%-?\s*(raw|endraw|include\s+(` + quoted + `))\s*-?%\}|\{\{-?\s*([\w.]+)\s*-?\}\}|\{#\s[^{}]*#\}`)
-	// The arguments hold no "<", so that a comment which is never closed costs one short search.
-	shortcode    = markup.Pattern(`<!-- md:(\w+)([^<\n]*?) ?-->`)
+	// The arguments hold no "<!", so that a comment which is never closed costs one short search.
+	shortcode    = markup.Pattern(`<!-- md:(\w+)((?:[^<\n]|<[^!\n])*?) ?-->`)
 	criticMark   = markup.Pattern(`\{(?:\+\+([^{]*?)\+\+|--([^{]*?)--|~~([^{]*?)~>([^{]*?)~~|==([^{]*?)==|>>([^{]*?)<<)\}`)
 	abbreviation = markup.Pattern(`(?m)^\*\[([^\]\n]+)\] ?:[ \t]*(.*)\n?`)
 )
-
-// macros does the part of the macros plugin that needs no Python: variables, raw text, comments and
-// includes. Other Jinja stays as it was written.
-func (p *page) macros(text *source.Text) *source.Text {
-	options, ok := p.Plugins["macros"]
-	render := p.front.Get("render_macros")
-	if !ok || render.False() || !render.True() && options.Get("render_by_default").False() {
-		return text
-	}
-	raw := false
-	return markup.Replace(text, "{", jinjaTag, func(out *source.Builder, m markup.Match) bool {
-		switch tag := m.Group(1); {
-		case tag == "endraw", tag == "raw" && !raw:
-			raw = tag == "raw"
-		case raw:
-			return false
-		case tag != "":
-			name, dir := unquote(m.Group(2)), p.DocsDir
-			if custom := options.Get("include_dir").String(); custom != "" {
-				dir = project.Join(p.Dir, custom)
-			}
-			inc := markup.Include{At: text.Pos(m.Start), Name: name, Path: project.Join(dir, name), Expand: p.macros}
-			p.includer.InsertHere(out, p.read(inc))
-		case m.Group(3) != "":
-			value := p.variable(m.Group(3))
-			if value.Kind != project.Scalar || !p.includer.Spend(text.Pos(m.Start), len(value.String())) {
-				return false
-			}
-			out.WriteString(value.String())
-		}
-		return true
-	})
-}
-
-func (p *page) variable(name string) project.Value {
-	keys := strings.Split(strings.TrimPrefix(name, "page.meta."), ".")
-	if value := p.front.Get(keys...); value.Exists() {
-		return value
-	}
-	return p.Variables.Get(keys...)
-}
 
 // shortcodes keeps what readers see of "<!-- md:version 2.1 -->", the badge comments of the hook
 // that sites copy from Material. As mere comments they would vanish, with whole headings.

@@ -16,6 +16,7 @@ import (
 type Site struct {
 	Project  *project.Project
 	Includes *markup.Includes
+	Report   func(diag.Finding)
 
 	ConfigFile, Dir, DocsDir string // absolute; Dir is where MkDocs runs
 	// Extensions and Plugins hold the options of those that are on, by name.

@@ -1,0 +1,163 @@
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+	"docgen/site/internal/pymarkdown"
+)
+
+func hideShadowedReadmes(docs []*Doc) {
+	indexed := map[string]bool{}
+	for _, doc := range docs {
+		if doc.Hidden != Excluded && path.Base(doc.Stem()) == "index" {
+			indexed[doc.ID] = true
+		}
+	}
+	for _, doc := range docs {
+		if path.Base(doc.Stem()) == "README" && indexed[doc.ID] {
+			doc.Hide("README beside an index")
+		}
+	}
+}
+
+// hasMetaLines is the Data of a page that starts with "key: value" lines and no delimiters.
+const hasMetaLines = "meta lines"
+
+// readMetadata adds the two other sources of front matter: bare lines at the top of a page, and
+// the .meta.yml files of Material in the folders above it.
+func (m *mkdocs) readMetadata(docs []*Doc) error {
+	inherited := map[string]project.Value{}
+	for _, doc := range docs {
+		if doc.Front.Kind == project.Absent {
+			// A page that cannot be read is reported when it is rendered.
+			if text, err := m.env.Project.ReadFound(doc.Path); err == nil {
+				if doc.Front, _ = pymarkdown.SplitMeta(text); doc.Front.Exists() {
+					doc.Data = hasMetaLines
+				}
+			}
+		}
+		defaults, err := m.folderMeta(path.Dir(doc.Rel), inherited)
+		if err != nil {
+			return err
+		}
+		if doc.Front.Kind == project.Null {
+			doc.Front = project.Value{}
+		}
+		doc.Front = doc.Front.Over(defaults)
+		doc.Title = cmp.Or(doc.Title, doc.Front.Get("title").String())
+		doc.Description = cmp.Or(doc.Description, doc.Front.Get("description").String())
+		m.withhold(doc, Flagged(doc.Front))
+	}
+	return nil
+}
+
+func (m *mkdocs) folderMeta(dir string, known map[string]project.Value) (meta project.Value, err error) {
+	plugin, on := m.plugins["meta"]
+	meta, done := known[dir]
+	if done || !on {
+		return meta, nil
+	}
+	if dir != "." {
+		if meta, err = m.folderMeta(path.Dir(dir), known); err != nil {
+			return meta, err
+		}
+	}
+	if file := m.env.Project.Find(filepath.Join(m.docsDir, dir), cmp.Or(plugin.Get("meta_file").String(), ".meta.yml")); file != "" {
+		own, err := m.env.Project.ReadConfig(file)
+		if err != nil {
+			return meta, err
+		}
+		if own.Exists() {
+			meta = own.Over(meta)
+		}
+	}
+	known[dir] = meta
+	return meta, nil
+}
+
+// withhold hides a page for a reason, if there is one, and keeps a draft or private one out of includes.
+func (m *mkdocs) withhold(doc *Doc, reason string) {
+	doc.Hide(reason)
+	if secrecy(reason) != "" {
+		m.markdown.Includes.Withhold(doc.Path)
+	}
+}
+
+func (m *mkdocs) hide(docs []*Doc) error {
+	excluded := append(project.ParsePatterns("/templates/"), pathSpec(m.config.Get("exclude_docs"))...)
+	drafts := pathSpec(m.config.Get("draft_docs"))
+	byPlugin, err := m.excludePlugin()
+	if err != nil {
+		return err
+	}
+	encryption, encrypts := m.plugins["encryptcontent"]
+	for _, doc := range docs {
+		switch {
+		case matchesPathSpec(excluded, doc.Rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(doc.Rel) }):
+			doc.Hide(Excluded)
+		case matchesPathSpec(drafts, doc.Rel):
+			m.withhold(doc, Draft)
+		case encrypts && isEncrypted(doc.Front, encryption):
+			m.withhold(doc, Private)
+		}
+	}
+	return nil
+}
+
+// isEncrypted reports whether the encryptcontent plugin puts a page behind a password.
+func isEncrypted(front, plugin project.Value) bool {
+	if password := front.Get("password"); password.Exists() {
+		return password.String() != "" // an empty one lifts the site's
+	}
+	return front.First("level", "use_secret").Exists() || plugin.Get("global_password").Kind != project.Absent ||
+		plugin.Get("password_inventory", "_global").Exists()
+}
+
+// excludePlugin returns the patterns of mkdocs-exclude, whose globs match across slashes.
+func (m *mkdocs) excludePlugin() ([]*regexp.Regexp, error) {
+	plugin := m.plugins["exclude"]
+	expressions := plugin.Get("regex").Strings()
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[`, "[", `\]`, "]")
+	for _, glob := range plugin.Get("glob").Strings() {
+		expressions = append(expressions, wildcards.Replace(regexp.QuoteMeta(glob))+"$")
+	}
+	var patterns []*regexp.Regexp
+	for _, expression := range expressions {
+		pattern, err := regexp.Compile("^(?:" + expression + ")")
+		if err == nil {
+			patterns = append(patterns, pattern)
+		} else if m.env.Settings.Exclude == nil {
+			return nil, m.env.Project.Error(m.env.Config, plugin.Line,
+				fmt.Sprintf("cannot tell which pages the pattern %q excludes", expression), "list them under exclude in docgen.yaml")
+		}
+	}
+	return patterns, nil
+}
+
+// pathSpec reads exclude_docs or draft_docs. The manual of MkDocs puts comments after patterns.
+func pathSpec(v project.Value) project.Patterns {
+	return project.ParsePatterns(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), ""))
+}
+
+var trailingComment = markup.Pattern(`[ \t]+#.*`)
+
+// matchesPathSpec is Match, except that a pattern for a folder also overrules earlier exceptions.
+func matchesPathSpec(spec project.Patterns, rel string) bool {
+	for i := len(spec) - 1; i >= 0; i-- {
+		if matched, decided := spec[i:i+1].Decide(rel, false); decided {
+			return matched
+		}
+		if spec[i:].Match(rel) {
+			return true
+		}
+	}
+	return false
+}
