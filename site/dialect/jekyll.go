@@ -62,7 +62,7 @@ func (j *jekyllSite) Arrange(docs []*Doc) ([]*Doc, error) {
 
 func (j *jekyllSite) describe(doc *Doc, page *jekyll.Page) {
 	doc.Front = page.Front
-	if page.Unpublished() {
+	if page.Unpublished() || barsInclusion(Flagged(page.Front)) {
 		j.includes.Withhold(doc.Path)
 	}
 	// What is hidden for any reason must not show in the lists that Liquid makes either.

@@ -49,6 +49,8 @@ func (c *call) around(text string) output {
 	before, after, shown := strings.Cut(text, innerMark)
 	after = strings.ReplaceAll(after, innerMark, "")
 	switch {
+	case !shown && !c.inCode() && !c.follows("\n") && !strings.Contains(text, "\n\n"):
+		return c.inline(strings.NewReplacer(">\n", ">", "\n<", "<", "\n", " ").Replace(strings.TrimSpace(text)))
 	case !shown:
 		text = strings.TrimSpace(text)
 		return output{text: c.say(text), block: strings.Contains(text, "\n")}
@@ -109,12 +111,17 @@ var versionNumber = markup.Pattern(`^v?\d+(\.\d+)+`)
 // wording gives the arguments that a reader would see, as a title and the rest. Values that mean
 // nothing on their own, such as a version number, follow the shortcode's name.
 func (c *call) wording() (title, rest string) {
-	var words, settings []string
+	var (
+		words, settings []string
+		id              string
+	)
 	for _, arg := range c.Args {
 		switch {
 		case arg.Value == "" || isStyleWord(arg.Value) || isPresentation(arg.Name):
 		case arg.Name == "" || isWording(arg.Name):
 			words = append(words, arg.Value)
+		case strings.HasSuffix(strings.ToLower(arg.Name), "_id"):
+			id = arg.Value
 		default:
 			settings = append(settings, arg.Name+": "+arg.Value)
 		}
@@ -128,7 +135,7 @@ func (c *call) wording() (title, rest string) {
 		words = append(words, "("+strings.Join(settings, ", ")+")")
 	}
 	if len(words) == 0 {
-		return "", ""
+		return id, ""
 	}
 	first := max(0, slices.Index(words, c.Args.Named("title", "header", "heading")))
 	title = words[first]

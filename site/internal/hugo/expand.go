@@ -2,6 +2,7 @@ package hugo
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"docgen/internal/diag"
@@ -79,7 +80,9 @@ func (x *expander) content(parent *call) *source.Text {
 		if !c.inCode() {
 			c.inner = w.detach(c.inner)
 		}
-		w.write(c, x.run(c))
+		if o := x.run(c); o.text != nil && x.includer.Spend(c.pos(), w.growth(c, o)) {
+			w.write(c, o)
+		}
 	}
 	return w.out.Text()
 }
@@ -100,7 +103,9 @@ func (c *call) follows(marks ...string) bool {
 	return false
 }
 
-func (c *call) isDestination() bool { return c.follows("](", "](<", "]: ", "]: <", `href="`, `src="`) }
+func (c *call) isDestination() bool {
+	return c.follows("](", "](<", "]: ", "]: <", `href="`, `src="`, "href='", "src='")
+}
 
 // say returns new text that counts as written where the shortcode is.
 func (c *call) say(s string) *source.Text {
@@ -169,33 +174,50 @@ func (w *writer) gap(prefix string) {
 	w.out.WriteString(prefix)
 }
 
+// growth is how much longer than its source the output is, once it is indented.
+func (w *writer) growth(c *call, o output) int {
+	indent := source.LeadWidth(w.line()) * bytes.Count(o.text.Bytes, []byte("\n"))
+	return max(0, len(o.text.Bytes)+indent-(c.End-c.Start))
+}
+
 func (w *writer) write(c *call, o output) {
-	if o.text == nil || len(o.text.Bytes) == 0 {
+	if len(o.text.Bytes) == 0 {
 		return
 	}
 	line := w.line()
 	prefix, lead := markup.Prefix(line), source.LeadWidth(line) == len(line)
-	switch text := trimBlankLines(o.text); {
-	case c.inCode() && c.Paired, !o.block && c.Paired && !c.multiline():
+	text := trimBlankLines(o.text)
+	switch {
+	case c.Paired && (c.inCode() || !o.block && !c.multiline()):
 		w.text(o.text)
-	case c.inCode(), !o.block:
+	case c.inCode() || !o.block:
 		if w.ended {
 			w.gap(w.prefix)
 			w.ended = false
 		}
 		markup.WriteIndented(&w.out, text, prefix)
-	case !lead && !w.ended && !c.multiline() && len(source.FindCode(text.Bytes)) == 0 && bytes.Count(text.Bytes, []byte("\n")) <= 2:
-		w.text(c.say(strings.Join(strings.Fields(string(text.Bytes)), " ")))
+	case !lead && !w.ended && !c.multiline() && fitsInLine(text.Bytes):
+		w.text(c.say(strings.ReplaceAll(string(text.Bytes), "\n\n", " ")))
+	case w.ended:
+		w.block(text, w.prefix, true)
 	default:
-		if w.ended {
-			prefix = w.prefix
-		}
-		if !lead || string(line) == prefix && w.out.Len() > len(line) {
-			w.gap(prefix)
-		}
-		markup.WriteIndented(&w.out, text, prefix)
-		w.ended, w.prefix = true, prefix
+		// A block that opens a list item stays on the line of its marker.
+		w.block(text, prefix, !lead || string(line) == prefix && w.out.Len() > len(line))
 	}
+}
+
+// fitsInLine reports whether a block is at most a label and one line, as in a table's cell.
+func fitsInLine(block []byte) bool {
+	label, rest, _ := bytes.Cut(block, []byte("\n\n"))
+	return !slices.Contains(label, '\n') && !slices.Contains(rest, '\n')
+}
+
+func (w *writer) block(text *source.Text, prefix string, afterGap bool) {
+	if afterGap {
+		w.gap(prefix)
+	}
+	markup.WriteIndented(&w.out, text, prefix)
+	w.ended, w.prefix = true, prefix
 }
 
 // detach takes the content of a shortcode out of the list item or quote that it stands in.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"docgen/site/internal/component"
 	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
@@ -25,28 +26,45 @@ func (c *call) named(words ...string) bool {
 // goes by the shortcode's name, its template and what its argument names.
 func (x *expander) include(c *call) (o output, ok bool) {
 	name := c.Args.Get(0, "file", "path", "page", "src", "source", "filename", "name")
+	if len(c.Args) == 0 && !c.Paired && !c.inCode() {
+		return x.listSection(c)
+	}
 	if name == "" || len(c.inner.Bytes) > 0 || c.isDestination() || strings.Contains(name, "://") {
 		return output{}, false
 	}
-	certain := strings.Contains(strings.ToLower(c.Name), "include") || c.named("readfile", "import", "reuse", "insert", "transclude")
-	likely := certain || c.named("snippet", "partial", "embed", "read", "content", "code", "sample") || x.site.template(c.Name).includes
-	file := ""
-	switch page := x.site.getPage(x.page, name, ""); {
-	case page != nil && (likely || page.Headless != "" && strings.ContainsAny(name, "/.")):
-		file = page.File
-	case likely:
-		file = x.findFile(c, name)
+	if file := x.includedFile(c, name); file != "" {
+		return x.read(c, name, file), true
 	}
-	if page := x.page.snippet(name, c.words()); file == "" && page != nil {
-		file = page.File
+	return output{}, false
+}
+
+// includedFile returns the file that the shortcode pulls in, or "" if it seems to do something else.
+func (x *expander) includedFile(c *call, name string) string {
+	page := x.site.getPage(x.page, name, "")
+	if strings.Contains(strings.ToLower(c.Name), "include") || c.named("readfile", "import", "reuse", "insert", "transclude") {
+		if page != nil {
+			return page.File
+		}
+		return cmp.Or(x.findFile(c, name), x.fileCandidates(c, name)[0])
 	}
-	if file == "" && certain {
-		file = x.fileCandidates(c, name)[0]
+	reads := x.site.template(c.Name).includes
+	likely := reads || c.named("snippet", "partial", "embed", "read", "content", "code", "sample")
+	isPath := strings.ContainsAny(name, "/.")
+	switch {
+	case c.named("link", "ref", "url", "more", "card", "button", "download"):
+		return ""
+	case page != nil && (reads || likely && isPath || page.Headless != "" && (likely || isPath)):
+		return page.File
+	case likely && !strings.EqualFold(path.Ext(name), ".svg"):
+		file := x.findFile(c, name)
+		if _, err := x.site.project.Read(file); err == nil {
+			return file
+		}
 	}
-	if file == "" {
-		return output{}, false
+	if page := x.page.snippet(name, c.words()); page != nil {
+		return page.File
 	}
-	return x.read(c, name, file), true
+	return ""
 }
 
 // fileCandidates lists where a file may be, as themes look for it and as Hugo's readFile does.
@@ -54,7 +72,7 @@ func (x *expander) fileCandidates(c *call, name string) []string {
 	top := x.site.Dir
 	candidates := []string{
 		filepath.Join(filepath.Dir(c.src.Path(c.Start)), name), filepath.Join(top, name),
-		x.site.file(path.Join(x.page.Dir, name)), x.site.file(name), x.site.file("includes/" + name),
+		x.site.file(path.Join(x.page.Dir, name)), x.site.file(name), x.site.file("includes/" + name), x.site.file("examples/" + name),
 		filepath.Join(top, "assets", name), filepath.Join(top, "static", name),
 	}
 	if strings.HasPrefix(name, "/") {
@@ -93,4 +111,22 @@ func (x *expander) read(c *call, name, file string) output {
 	}
 	text = trimBlankLines(text)
 	return output{text: text, block: slices.Contains(text.Bytes, '\n') || source.LeadWidth(text.Bytes) > 0}
+}
+
+// listSection handles a shortcode with which a section shows its pages that are built to be listed
+// there and nowhere else, such as the entries of a glossary or of an FAQ.
+func (x *expander) listSection(c *call) (o output, ok bool) {
+	if len(x.page.listed) == 0 || !c.named(path.Base(key(x.page.Path))) && !x.site.template(c.Name).listsContent {
+		return output{}, false
+	}
+	var parts []*source.Text
+	for _, p := range slices.SortedFunc(slices.Values(x.page.listed), Compare) {
+		if p.Unlisted {
+			continue
+		}
+		if body := x.read(c, p.Path, p.File).text; len(body.Bytes) > 0 {
+			parts = append(parts, c.say("## "+component.Escape(cmp.Or(p.Front.Get("title").String(), path.Base(p.Path)))), body)
+		}
+	}
+	return paragraphs(parts...), true
 }

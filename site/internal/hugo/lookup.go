@@ -21,6 +21,8 @@ func (s *Site) index(p *Page) {
 	p.Language.named[name] = append(p.Language.named[name], p)
 	if p.Headless == "" {
 		s.routes[strings.TrimSuffix(p.Route, "/")] = p
+	} else if above := p.ancestors(); len(above) > 0 && p.Front.First("build", "_build").Get("list").String() == "local" {
+		above[0].listed = append(above[0].listed, p)
 	}
 }
 

@@ -13,7 +13,7 @@ const attribute = `(?:[.#][\w:!/.-]+|[\w-]+=(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s{}
 
 var (
 	blockAttributes   = markup.Pattern(`^\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\}$`)
-	headingAttributes = markup.Pattern(`(?m)^(#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
+	headingAttributes = markup.Pattern(`(?m)^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
 	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *\n")
 	definitionTerm    = markup.Pattern(`(?m)^( *)([^\s:].*)\n *: `)
 )

@@ -30,15 +30,18 @@ type Page struct {
 	Withheld string
 	// Headless is why the page has no address, although other pages can include it.
 	Headless string
+	// Unlisted, which the caller sets, keeps a headless page out of what its section shows.
+	Unlisted bool
 	// Route is the address below the site's root, not percent-encoded.
 	Route string
 	// BadDate is a value that decides whether the page is published, but is not a clear date.
 	BadDate project.Value
 
-	mount int
-	leaf  bool // the file is the index of a leaf bundle
-	date  time.Time
-	slug  string
+	mount  int
+	leaf   bool // the file is the index of a leaf bundle
+	date   time.Time
+	slug   string
+	listed []*Page // the pages of this section that are not rendered, but built to be listed in it
 }
 
 // Add takes in a content file. It gives one page for each place and language it is mounted at.

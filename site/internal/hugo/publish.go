@@ -15,7 +15,7 @@ func (s *Site) Resolve(pages []*Page, now time.Time) {
 	for _, p := range pages {
 		s.cascade(p)
 		p.slug = strings.Trim(p.Front.Get("slug").String(), "-")
-		p.Withheld = cmp.Or(p.Withheld, p.schedule(now))
+		p.Withheld = cmp.Or(p.schedule(now), p.Withheld)
 	}
 	for _, p := range pages {
 		if bundle := s.bundleOf(p); bundle != nil {

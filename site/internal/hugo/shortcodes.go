@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (x *expander) run(c *call) output {
 		return o
 	}
 	if !c.inCode() && !c.isDestination() {
-		if o, ok := conventional(c); ok {
+		if o, ok := x.conventional(c); ok {
 			return o
 		}
 	}
@@ -110,11 +111,11 @@ func escapePath(route string) string { return (&url.URL{Path: route}).EscapedPat
 var columnBreak = markup.Pattern(`<--->`)
 
 // conventional handles the shortcodes that Docsy, Book, Hextra, Relearn and many sites share.
-func conventional(c *call) (o output, ok bool) {
+func (x *expander) conventional(c *call) (o output, ok bool) {
 	args := c.Args
 	switch name := strings.ToLower(path.Base(c.Name)); name {
 	case "figure", "img", "image", "imgproc", "picture":
-		return c.figure(), args.Get(0, "src") != ""
+		return c.figure(x.resource(args.Get(0, "src"))), args.Get(0, "src") != ""
 	case "details", "expand", "collapse", "accordion":
 		return paragraphs(c.say(markup.Label(args.Get(0, "summary", "title"))), c.inner), c.Paired
 	case "tab":
@@ -162,7 +163,8 @@ func isStyleWord(s string) bool {
 func (c *call) tab() output {
 	args, group := c.Args, c.parent
 	label := args.Get(0, "header", "title", "name", "tabName", "label")
-	if items := strings.Split(group.Args.Named("items"), ","); label == "" && c.ordinal < len(items) {
+	const mostItems = 100
+	if items := strings.SplitN(group.Args.Named("items"), ",", mostItems); label == "" && c.ordinal < len(items) {
 		label = items[c.ordinal]
 	}
 	language := cmp.Or(args.Named("codelang", "lang"), group.Args.Named("lang"))
@@ -178,9 +180,21 @@ func (c *call) tab() output {
 	return paragraphs(c.say(markup.Label(cmp.Or(label, language))), body)
 }
 
-func (c *call) figure() output {
+// resource completes the name of a bundle's file, which Docsy lets authors cut short.
+func (x *expander) resource(name string) string {
+	if path.Ext(name) == "" && !strings.Contains(name, "/") {
+		for _, file := range x.site.project.List(filepath.Dir(x.page.File)) {
+			if strings.Contains(file, name) && !markup.IsMarkdown(file) {
+				return file
+			}
+		}
+	}
+	return name
+}
+
+func (c *call) figure(file string) output {
 	args := c.Args
-	image := "!" + component.Link(args.Named("alt"), args.Get(0, "src"))
+	image := "!" + component.Link(args.Named("alt"), file)
 	if link := args.Named("link", "href"); link != "" {
 		image = component.Link(image, link)
 	}

@@ -12,16 +12,17 @@ import (
 
 const (
 	maxTemplateSize = 32 << 10
-	maxTemplateText = 256 << 10 // of any string that a template makes
-	innerMark       = "\x00"    // stands for the content while a template runs; no page holds this byte
+	maxTemplateText = 64 << 10 // of any string that a template makes
+	innerMark       = "\x00"   // stands for the content while a template runs; no page holds this byte
 )
 
 // template is what a shortcode's template tells about it.
 type template struct {
-	includes  bool // it reads a file, or another page's content
-	showsCode bool // it highlights or decodes its content
-	isHTML    bool
-	parsed    *texttemplate.Template // nil unless it is simple enough to run
+	includes     bool // it reads a file, or another page's content
+	showsCode    bool // it highlights or decodes its content
+	listsContent bool // it shows the content of a section's pages
+	isHTML       bool
+	parsed       *texttemplate.Template // nil unless it is simple enough to run
 }
 
 // template returns the template of the named shortcode; it tells nothing if there is none.
@@ -41,14 +42,16 @@ func (s *Site) template(name string) *template {
 }
 
 var (
-	readsFile    = markup.Pattern(`(?s)[rR]eadFile|(GetPage|[rR]esources\.Get).*\.(Content|RawContent|RenderShortcodes)\b`)
-	highlights   = markup.Pattern(`<pre\b|\b([hH]ighlight|Remarshal|[uU]nmarshal)\b[^{}]*\.Inner|\.Inner[^{}]*\| *(transform\.)?([hH]ighlight|Remarshal|[uU]nmarshal)\b`)
-	loopsOrCalls = markup.Pattern(`\{\{-?\s*(range|template|block|define)\b`)
+	readsFile       = markup.Pattern(`(?s)[rR]eadFile|(GetPage|[rR]esources\.Get).*\.(Content|RawContent|RenderShortcodes)\b`)
+	highlights      = markup.Pattern(`<pre\b|\b([hH]ighlight|Remarshal|[uU]nmarshal)\b[^{}]*\.Inner|\.Inner[^{}]*\| *(transform\.)?([hH]ighlight|Remarshal|[uU]nmarshal)\b`)
+	rangesOverPages = markup.Pattern(`(?s)range\b[^{}]*Pages\b.*\.(Content|RenderShortcodes)\b`)
+	loopsOrCalls    = markup.Pattern(`\{\{-?\s*(range|template|block|define)\b`)
 )
 
 // newTemplate prepares a template. One without loops or calls can be run, since it ends quickly.
 func newTemplate(text string, isHTML bool) *template {
 	t := &template{includes: readsFile().MatchString(text), showsCode: highlights().MatchString(text), isHTML: isHTML}
+	t.listsContent = rangesOverPages().MatchString(text)
 	if len(text) <= maxTemplateSize && !loopsOrCalls().MatchString(text) {
 		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(strings.ReplaceAll(text, " site.", " $.Site."))
 	}

@@ -18,18 +18,18 @@ import (
 
 // expander renders the Liquid of one page.
 type expander struct {
-	site       *Site
-	page       *Page
-	includer   *markup.Includer
-	report     func(diag.Finding)
-	context    *liquid.Context
-	siteFields map[string]any
-	depth      int // of includes
+	site     *Site
+	page     *Page
+	includer *markup.Includer
+	report   func(diag.Finding)
+	context  *liquid.Context
+	fields   map[field]any // of site and of pages, once worked out
+	depth    int           // of includes
 }
 
 // Expand returns the body of a page as plain markdown.
 func (s *Site) Expand(p *Page, body *source.Text, includer *markup.Includer, report func(diag.Finding)) *source.Text {
-	x := &expander{site: s, page: p, includer: includer, report: report, siteFields: map[string]any{}}
+	x := &expander{site: s, page: p, includer: includer, report: report, fields: map[field]any{}}
 	variables := map[string]any{"site": siteVariable{x}, "jekyll": map[string]any{"environment": "production"}}
 	x.context = liquid.NewContext(x, variables, len(body.Bytes))
 	return component.FlattenHTML(s.plainMarkdown(x.renderAs(p)(body)))
@@ -76,7 +76,7 @@ func (x *expander) Tag(t liquid.Tag) *source.Text {
 		return x.include(t, filepath.Dir(x.page.File))
 	case "highlight":
 		language, _, _ := strings.Cut(t.Markup, " ")
-		return fence(t, language)
+		return x.fence(t, language)
 	case "link":
 		return x.link(t, x.site.byRel[strings.TrimPrefix(t.Markup, "/")])
 	case "post_url":
@@ -85,7 +85,7 @@ func (x *expander) Tag(t liquid.Tag) *source.Text {
 		id, _, _ := strings.Cut(t.Markup, " ")
 		return say(t, "<https://gist.github.com/"+id+">")
 	case "mermaid", "plantuml", "graphviz":
-		return fence(t, t.Name)
+		return x.fence(t, t.Name)
 	}
 	return pluginText(t)
 }
@@ -154,7 +154,7 @@ func (x *expander) link(t liquid.Tag, target *Page) *source.Text {
 }
 
 // fence writes the body of a tag as a fence, within the list item or quote that the tag stands in.
-func fence(t liquid.Tag, language string) *source.Text {
+func (x *expander) fence(t liquid.Tag, language string) *source.Text {
 	if t.Body == nil {
 		return nil
 	}
@@ -162,6 +162,9 @@ func fence(t liquid.Tag, language string) *source.Text {
 	code := t.Body.Slice(start, max(start, len(bytes.TrimRight(t.Body.Bytes, " \t\n"))))
 	line := t.Before[bytes.LastIndexByte(t.Before, '\n')+1:]
 	prefix := markup.Prefix(line)
+	if !x.includer.Spend(t.Source.Pos(0), len(prefix)*bytes.Count(code.Bytes, []byte("\n"))) {
+		return nil
+	}
 	var out source.Builder
 	out.Append(t.Source)
 	if source.LeadWidth(line) < len(line) {

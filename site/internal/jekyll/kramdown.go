@@ -16,6 +16,7 @@ var (
 	extension      = markup.Pattern(`\{::(?:nomarkdown|options|comment)\b[^}\n]*\}|\{:/(?:nomarkdown)?\}`)
 	blockList      = markup.Pattern(`^\{:` + attributes + `\}$`)
 	spanList       = markup.Pattern(`\\?\{:` + attributes + `\}`)
+	htmlOpening    = markup.Pattern(`^ {0,3}<(div|table|dl|ul|ol|section|figure|details|nav|blockquote)[\s>]`)
 	spanAttributes = markup.Pattern(`^ *(?:[.#][\w-]|[\w-]+=|[\w-]+ *$|$)`)
 )
 
@@ -25,6 +26,7 @@ func (s *Site) plainMarkdown(text *source.Text) *source.Text {
 	text = markup.ReplaceProse(text, "toc", contentsList, nothing)
 	text = markup.ReplaceProse(text, "{::", comment, nothing)
 	text = markup.ReplaceProse(text, "{::", extension, nothing)
+	text = closeUpHTML(text)
 	text = markup.DropBlockAttributes(text, blockList, s.callout)
 	return markup.ReplaceProse(text, "{:", spanList, func(m markup.Match) string {
 		id := markup.ParseAttributes(m.Group(1)).ID
@@ -51,4 +53,44 @@ func (s *Site) callout(classes []string) string {
 		}
 	}
 	return markup.CalloutOf(classes)
+}
+
+// closeUpHTML drops the blank lines before the indented tags of an HTML block. For kramdown such a
+// block lasts until its end tag, but CommonMark would take what follows the blank line for code.
+func closeUpHTML(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte("\n    ")) {
+		return text
+	}
+	var (
+		out         source.Builder
+		name        string // of the block's element
+		depth, pre  int
+		done, blank int // blank is where the run of blank lines before this one starts
+	)
+	code := source.FindCode(text.Bytes)
+	nesting := func(line []byte, name string) int {
+		return bytes.Count(line, []byte("<"+name)) - bytes.Count(line, []byte("</"+name))
+	}
+	for at, line := range markup.Lines(text.Bytes) {
+		content := bytes.TrimSpace(line)
+		if len(content) == 0 {
+			continue
+		}
+		if !code.Contains(at) {
+			if depth > 0 && pre <= 0 && content[0] == '<' && bytes.HasPrefix(line, []byte("    ")) {
+				out.Copy(text, done, blank)
+				done = at
+			}
+			if depth <= 0 && content[0] == '<' && !bytes.Contains(line, []byte("markdown=")) {
+				if m := htmlOpening().FindSubmatch(line); m != nil {
+					name, depth, pre = string(m[1]), nesting(line, string(m[1])), 0
+				}
+			} else if depth > 0 {
+				depth, pre = depth+nesting(line, name), pre+nesting(line, "pre")
+			}
+		}
+		blank = at + len(line)
+	}
+	out.Copy(text, done, len(text.Bytes))
+	return out.Text()
 }

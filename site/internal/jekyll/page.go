@@ -155,6 +155,9 @@ func words(v project.Value) []string {
 // a shorter one is local.
 func (s *Site) readDate(v project.Value) (time.Time, bool) {
 	date, ok := v.Time()
+	if day, _, _ := strings.Cut(v.String(), " "); !ok { // Ruby makes a date of much that follows a day
+		date, ok = project.ValueOf(day).Time()
+	}
 	if _, offset := date.Zone(); offset == 0 && strings.Count(v.String(), ":") < 2 {
 		return time.Date(date.Year(), date.Month(), date.Day(), date.Hour(), date.Minute(), 0, 0, s.zone), ok
 	}

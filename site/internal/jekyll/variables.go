@@ -92,17 +92,25 @@ func (s *Site) readTable(file string, separator rune) any {
 	})
 }
 
-// siteVariable is Liquid's site. It has no time, since equal input must give equal output.
-type siteVariable struct{ x *expander }
+// field names a field of a page or, without one, of the site.
+type field struct {
+	page *Page
+	name string
+}
 
-func (v siteVariable) Field(name string) any {
-	value, known := v.x.siteFields[name]
+func (x *expander) remember(f field, workOut func(name string) any) any {
+	value, known := x.fields[f]
 	if !known {
-		value = v.field(name)
-		v.x.siteFields[name] = value
+		value = workOut(f.name)
+		x.fields[f] = value
 	}
 	return value
 }
+
+// siteVariable is Liquid's site. It has no time, since equal input must give equal output.
+type siteVariable struct{ x *expander }
+
+func (v siteVariable) Field(name string) any { return v.x.remember(field{nil, name}, v.field) }
 
 func (v siteVariable) field(name string) any {
 	s := v.x.site
@@ -157,7 +165,9 @@ type pageVariable struct {
 	page *Page
 }
 
-func (v pageVariable) Field(name string) any {
+func (v pageVariable) Field(name string) any { return v.x.remember(field{v.page, name}, v.field) }
+
+func (v pageVariable) field(name string) any {
 	p := v.page
 	switch {
 	case name == "url":

@@ -31,8 +31,6 @@ func String(v any) string {
 		return strconv.FormatBool(v)
 	case int:
 		return strconv.Itoa(v)
-	case int64:
-		return strconv.FormatInt(v, 10)
 	case float64:
 		s := strconv.FormatFloat(v, 'f', -1, 64)
 		if !strings.Contains(s, ".") {
@@ -151,8 +149,6 @@ func numeric(v any) (float64, bool) {
 	switch v := v.(type) {
 	case int:
 		return float64(v), true
-	case int64:
-		return float64(v), true
 	case float64:
 		return v, true
 	}
@@ -244,7 +240,7 @@ func weight(v any) int {
 	case string:
 		return len(v)
 	case []any:
-		return stepCost * len(v)
+		return stepCost / 4 * len(v)
 	}
 	return 0
 }

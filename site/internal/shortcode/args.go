@@ -35,7 +35,7 @@ func (p *parser) args(n *Node, closer string) (selfClosed, ok bool) {
 		if p.skip(closer) {
 			return false, true
 		}
-		if p.pos == len(p.src) || p.at("{{") {
+		if p.pos == len(p.src) || p.at("{{") || len(n.Args) > maxArgs {
 			return false, false
 		}
 		if p.skip("/"+closer) || p.skip("/ "+closer) {

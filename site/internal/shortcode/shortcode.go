@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
-// MaxDepth is how deeply shortcodes may nest.
-const MaxDepth = 100
+const (
+	maxDepth = 100 // of shortcodes within shortcodes
+	maxArgs  = 200 // of one shortcode
+)
 
 // Node is a stretch of the source: plain text, or a shortcode with all that it encloses.
 type Node struct {
@@ -126,7 +128,7 @@ func (p *parser) close(closing Node) {
 	n.Paired, n.End = true, closing.End
 	n.Inner = append(n.Inner, p.nodes[at+1:]...)
 	p.depths[at] = depth + 1
-	if depth >= MaxDepth {
+	if depth >= maxDepth {
 		p.problems = append(p.problems, Problem{n.Start, "shortcodes nest too deeply here"})
 		*n = Node{Start: n.Start, End: n.End}
 	}
