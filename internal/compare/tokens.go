@@ -48,8 +48,8 @@ func (t *tokenizer) count(text string) int {
 }
 
 func (t *tokenizer) countWord(word string, known map[string]int) int {
-	if len(word) == 1 {
-		return 1 // every byte is a token
+	if len(word) == 1 && word[0] <= '~' {
+		return 1 // most are punctuation, and each is a token
 	}
 	tokens, ok := known[word]
 	if ok {
