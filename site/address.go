@@ -27,7 +27,7 @@ type base struct {
 func parseBase(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	if err == nil {
-		absolute := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+		absolute := (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && !strings.ContainsAny(u.Host, `()<>"'`)
 		onlyPath := u.Scheme == "" && u.Host == "" && (u.Path == "" || u.Path[0] == '/')
 		if (absolute || onlyPath) && u.User == nil && u.RawQuery == "" && u.Fragment == "" {
 			return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimSuffix(path.Clean("/"+u.Path), "/") + "/"}, nil

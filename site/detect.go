@@ -57,8 +57,12 @@ func (s *Site) detect(above []string, o Options) error {
 		tops = slices.Insert(tops, 1, usualFoldersIn(s.dir)...)
 	}
 	certain := len(tops)
-	if len(above) > 1 {
-		tops = append(tops, usualFoldersIn(above[1])...)
+	outer := above[1:]
+	if project.WorkTree(s.dir) == "" {
+		outer = outer[:min(len(outer), 1)]
+	}
+	for _, dir := range outer {
+		tops = append(tops, usualFoldersIn(dir)...)
 	}
 	for i, top := range tops {
 		// A neighbour that cannot be read may have nothing to do with s.dir.

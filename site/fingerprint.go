@@ -26,6 +26,11 @@ func (s *Site) Inputs() []string {
 	for _, root := range s.Roots() {
 		inputs = append(inputs, root+string(filepath.Separator))
 	}
+	for _, e := range slices.Concat(s.pages, s.others) {
+		if e.Path != "" && !hasExtension(e.Path, nil) {
+			inputs = append(inputs, e.Path)
+		}
+	}
 	slices.Sort(inputs)
 	return slices.Compact(inputs)
 }
@@ -41,7 +46,11 @@ func Fingerprint(inputs []string) string {
 		}
 		files, _ := project.New(dir).Walk(dir, func(project.Entry) bool { return true })
 		for _, f := range files {
-			stamp(sum, f.Path)
+			if hasExtension(f.Rel, nil) {
+				stamp(sum, f.Path)
+			} else {
+				_, _ = fmt.Fprintln(sum, f.Path) // a link may need it, but not what it holds
+			}
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))

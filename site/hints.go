@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 
 	"docgen/internal/suggest"
 )
@@ -47,15 +47,15 @@ func (h *pageHint) String() string {
 		return "" // an image or a download
 	}
 	asFile := s.rules.Unrendered || hasExtension(h.path, nil) && h.path[0] != '/'
-	wrong, names := routeKey(h.route), s.targets().routeNames()
+	var to *entry
 	if asFile {
-		wrong, names = fileKey(path.Join(path.Dir(s.sourceName(h.from.Path)), h.path)), s.targets().fileNames()
+		to = s.targets().fileNames().nearest(fileKey(path.Join(path.Dir(s.sourceName(h.from.Path)), h.path)))
+	} else {
+		to = s.targets().routeNames().nearest(routeKey(h.route))
 	}
-	nearest := suggest.Nearest(wrong, names, 1)
-	if len(nearest) == 0 {
+	if to == nil {
 		return ""
 	}
-	to := s.pages[slices.Index(names, nearest[0])]
 	right := "/" + to.Route
 	if rel, err := filepath.Rel(filepath.Dir(h.from.Path), to.Path); asFile && err == nil {
 		right = filepath.ToSlash(rel)
@@ -63,4 +63,40 @@ func (h *pageHint) String() string {
 		right = strings.TrimSuffix(s.base.paths[0], "/") + right
 	}
 	return fmt.Sprintf("did you mean %q?", right)
+}
+
+// pageNames holds one name of each published page, to compare broken links with.
+type pageNames struct {
+	all      []string
+	byFolder map[string][]string
+	pages    map[string]*entry
+	answers  sync.Map // wrong name -> *entry: one dead link is often on every page
+}
+
+func namePages(pages []*entry, name func(*entry) string) *pageNames {
+	n := &pageNames{byFolder: map[string][]string{}, pages: map[string]*entry{}}
+	for _, e := range pages {
+		if key := name(e); n.pages[key] == nil {
+			n.all, n.pages[key] = append(n.all, key), e
+			n.byFolder[path.Dir(key)] = append(n.byFolder[path.Dir(key)], key)
+		}
+	}
+	return n
+}
+
+// nearest looks in the folder that the link names, and only then everywhere.
+func (n *pageNames) nearest(wrong string) *entry {
+	answer, known := n.answers.Load(wrong)
+	if !known {
+		names := suggest.Nearest(wrong, n.byFolder[path.Dir(wrong)], 1)
+		if names == nil {
+			names = suggest.Nearest(wrong, n.all, 1)
+		}
+		if names != nil {
+			answer = n.pages[names[0]]
+		}
+		n.answers.Store(wrong, answer)
+	}
+	page, _ := answer.(*entry)
+	return page
 }

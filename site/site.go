@@ -122,8 +122,16 @@ func resolveFolder(dir string) (string, error) {
 	return project.Resolve(abs), nil
 }
 
+const noPagesIn = "no pages found in "
+
+// IsEmpty reports whether err is that of a folder with no page to publish.
+func IsEmpty(err error) bool {
+	list, _ := errors.AsType[diag.List](err)
+	return slices.ContainsFunc(list, func(f diag.Finding) bool { return strings.HasPrefix(f.Text, noPagesIn) })
+}
+
 func (s *Site) noPages(dir string) error {
-	text := "no pages found in " + dir
+	text := noPagesIn + dir
 	if s.generator.Name != dialect.Plain().Name {
 		text += fmt.Sprintf(", read as a %s site", s.generator.Name)
 	}

@@ -15,8 +15,8 @@ type targets struct {
 	byFile  func() map[string][]*entry // by fileKey of the path
 	byRel   func() map[string][]*entry // by variant and fileKey of Rel
 	byRoute func() map[string]*entry   // by route or alias, and by their routeKey; nil for a mere folder
-	// The published pages in order, by what a broken link is compared with.
-	fileNames, routeNames func() []string
+
+	fileNames, routeNames func() *pageNames
 
 	exists sync.Map // path -> bool, for files that are not pages
 }
@@ -37,14 +37,8 @@ func (s *Site) listTargets() *targets {
 			return table
 		})
 	}
-	names := func(name func(*entry) string) func() []string {
-		return sync.OnceValue(func() []string {
-			list := make([]string, len(s.pages))
-			for i, e := range s.pages {
-				list[i] = name(e)
-			}
-			return list
-		})
+	names := func(name func(*entry) string) func() *pageNames {
+		return sync.OnceValue(func() *pageNames { return namePages(s.pages, name) })
 	}
 	return &targets{
 		fileNames:  names(func(e *entry) string { return fileKey(s.sourceName(e.Path)) }),

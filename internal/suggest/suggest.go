@@ -29,15 +29,14 @@ func Nearest(wrong string, names []string, limit int) []string {
 	last := newPattern(lastPart(whole.text))
 	var matches []match
 	for _, name := range names {
-		lower := strings.ToLower(name)
 		// Folders that agree must not make up for last parts that do not.
-		cost, ok := last.distance(lastPart(lower), last.tolerance)
+		cost, ok := last.distance(lastPart(name), last.tolerance)
 		if !ok {
-			if cost, ok = whole.distance(lower, min(2, last.tolerance)); !ok {
+			if cost, ok = whole.distance(name, min(2, last.tolerance)); !ok {
 				continue
 			}
 		}
-		distance := levenshtein.ComputeDistance(whole.text, lower)
+		distance := levenshtein.ComputeDistance(whole.text, strings.ToLower(name))
 		matches = append(matches, match{name, min(distance, cost+2), distance})
 	}
 	slices.SortStableFunc(matches, func(a, b match) int {
@@ -61,21 +60,25 @@ type pattern struct {
 
 func newPattern(text string) pattern {
 	length := utf8.RuneCountInString(text)
-	// Two edits are one swap of neighbours, the commonest slip.
-	return pattern{text, length, letterSet(text), min(max(2, length/3), length/2, 6)}
+	return pattern{text, length, letterSet(text), min((length+1)/3, 5)}
 }
 
 // distance returns the edit distance to name if it is at most limit. Most names are ruled out by
 // their length or their letters, since each letter that only one side has takes an edit.
 func (p pattern) distance(name string, limit int) (int, bool) {
-	if gap := utf8.RuneCountInString(name) - p.length; gap > limit || -gap > limit {
+	gap := utf8.RuneCountInString(name) - p.length
+	if gap > limit || -gap > limit {
 		return 0, false
 	}
+	name = strings.ToLower(name)
 	letters := letterSet(name)
 	if bits.OnesCount64(letters&^p.letters) > limit || bits.OnesCount64(p.letters&^letters) > limit {
 		return 0, false
 	}
 	d := levenshtein.ComputeDistance(p.text, name)
+	if d == 2 && gap == 0 && letters == p.letters {
+		d = 1 // two letters swapped, the commonest slip
+	}
 	return d, d <= limit
 }
 

@@ -118,6 +118,9 @@ func placeTerraformPage(doc *Doc) {
 		if place.kind = slices.Index(terraformKinds, doc.Category); place.kind < 0 {
 			place.kind = len(terraformKinds)
 		}
+		if doc.Category == "resources" || doc.Category == "data-sources" {
+			doc.Aliases = []string{prefix + doc.Category[:1] + "/" + rest}
+		}
 		doc.Group = []string{Humanize(doc.Category)}
 	} else if strings.TrimSuffix(stem, ".html") == "index" {
 		place.kind--

@@ -3,11 +3,13 @@ package clean
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -99,16 +101,17 @@ func (w *walker) htmlHeading(t tag, text string) {
 // stand right above it and so belong to it.
 func (w *walker) takeAnchorsAbove(offset int) []pendingAnchor {
 	pending := w.names.pending
-	i := len(pending)
-	for i > 0 && pending[i-1].end > 0 && pending[i-1].end <= offset && len(bytes.TrimSpace(w.src[pending[i-1].end:offset])) == 0 {
-		i--
-		offset = pending[i].start
+	first := len(pending)
+	for i, a := range slices.Backward(pending) {
+		if a.end == 0 || a.end > offset || skipWhile(w.src, a.end, util.IsSpace) < offset {
+			break
+		}
+		if offset = a.start; offset == 0 || w.src[offset-1] == '\n' {
+			first = i
+		}
 	}
-	if len(bytes.TrimSpace(w.src[lineStart(w.src, offset):offset])) > 0 {
-		i = len(pending) // they end a line of text
-	}
-	above := append([]pendingAnchor(nil), pending[i:]...)
-	w.names.pending = pending[:i]
+	above := slices.Clone(pending[first:])
+	w.names.pending = pending[:first]
 	w.settleAnchors()
 	return above
 }

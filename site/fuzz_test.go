@@ -1,0 +1,119 @@
+package site
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+	"unicode/utf8"
+
+	"docgen/site/dialect"
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+// fuzzSites holds a small site for each dialect. Its page p is given the fuzzer's text.
+var fuzzSites = map[string]struct {
+	files files
+	seeds []string
+}{
+	"plain":     {files{"p.md": "", "a.md": "## B"}, []string{"[x](a.md#b) [y][1] <a name=\"z\"></a>\\.\n\n[1]: ../../secret.md"}},
+	"terraform": {files{"r/p.html.markdown": ""}, []string{"# kiln_p\n\n~> **Note:** x\n\n-> y [z](/docs/providers/kiln/r/p.html)"}},
+	"mkdocs": {
+		files{"mkdocs.yml": "site_name: K\nmarkdown_extensions: [admonition, attr_list, pymdownx.snippets, pymdownx.tabbed]", "docs/p.md": "", "a.md": "a"},
+		[]string{"!!! note \"T\"\n\n    === \"A\"\n\n        ++ctrl+c++ [x](p.md){ .b }\n\n--8<-- \"a.md:1:2\"\n--8<-- \"../secret.md\""},
+	},
+	"mdbook": {
+		files{"book.toml": "[book]", "src/SUMMARY.md": "- [P](p.md)", "src/p.md": "", "src/a.rs": "// ANCHOR: x\na\n// ANCHOR_END: x"},
+		[]string{"```rust,ignore\n# hidden\n{{#include a.rs:x}}\n```\n{{#include ../../secret.md}} \\{{#title x}}"},
+	},
+	"hugo": {
+		files{"hugo.toml": "title = 'K'", "content/p.md": front("title: P"), "content/a.md": "a"},
+		[]string{"{{% note title=\"x\" %}}\n{{< highlight go >}}a{{< /highlight >}}\n{{% /note %}} [x]({{< ref \"a\" >}}) {{</* y */>}}"},
+	},
+	"jekyll": {
+		files{"_config.yml": "title: K", "p.md": front("title: P"), "_includes/a.md": "{{ include.x }}"},
+		[]string{"{% include a.md x=\"1\" %}{% raw %}{{ x }}{% endraw %}{% if page.title %}{{ site.title | upcase }}{% endif %}\n{: .note }"},
+	},
+	"docusaurus": {
+		files{"docusaurus.config.js": "module.exports = {title: 'K', presets: [['classic', {}]]}", "docs/p.mdx": "", "docs/_a.mdx": "{props.x}"},
+		[]string{"import A from './_a.mdx';\n\n<Tabs>\n<TabItem label=\"a\">\n<A x={1} />\n</TabItem>\n</Tabs>\n\n:::tip[T]\n{/* x */}\n:::"},
+	},
+	"vitepress": {
+		files{".vitepress/config.js": "export default {title: 'K'}", "p.md": "", "a.js": "// #region x\na\n// #endregion x"},
+		[]string{"::: code-group\n<<< @/a.js#x{1} [a]\n:::\n<!--@include: ../secret.md{1,2}-->\n<Badge text=\"b\" /> {{ $frontmatter.x }}"},
+	},
+	"starlight": {
+		files{"astro.config.mjs": "import starlight from '@astrojs/starlight';\nexport default {integrations: [starlight({title: 'K'})]}", "src/content/docs/p.mdx": front("title: P")},
+		[]string{"<Steps>\n1. <LinkCard title=\"a\" href=\"/p/\" />\n</Steps>\n\n<Code code={`a`} lang=\"js\" />\n\n:::note[T]{icon=\"x\"}\na\n:::"},
+	},
+}
+
+// FuzzDialects checks that no text makes a dialect panic, read outside its project, or break what
+// Page promises. The fuzzer's first argument chooses the dialect; FUZZ_DIALECT keeps it to one.
+func FuzzDialects(f *testing.F) {
+	const secret = "zq-outside-the-project"
+	dir := f.TempDir()
+	write(f, files{filepath.Join(dir, "secret.md"): secret})
+	var sites []*Site
+	for _, g := range allGenerators() {
+		if only := os.Getenv("FUZZ_DIALECT"); only != "" && only != g.Name {
+			continue
+		}
+		for _, seed := range fuzzSites[g.Name].seeds {
+			f.Add(uint8(len(sites)), seed)
+		}
+		sites = append(sites, loadFuzzSite(f, g, filepath.Join(dir, g.Name)))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, in string) {
+		data, err := project.Decode([]byte(in))
+		if err != nil || bytes.Contains(data, []byte("zq")) {
+			t.Skip()
+		}
+		s := sites[int(which)%len(sites)]
+		s.findings, s.diagrams = nil, nil
+		for _, e := range s.pages {
+			if filepath.Base(e.ID) == "p" {
+				e.file.body.Store(source.New(e.Path, "p", data))
+				if page, err := s.render(e); err == nil {
+					checkPage(t, page, secret)
+				}
+			}
+		}
+		if bytes.Contains([]byte(s.Findings().Error()), []byte(secret)) {
+			t.Error("a finding quotes a file outside the project")
+		}
+	})
+}
+
+func loadFuzzSite(f *testing.F, g dialect.Generator, dir string) *Site {
+	f.Helper()
+	for name, text := range fuzzSites[g.Name].files {
+		write(f, files{filepath.Join(dir, name): text})
+	}
+	s := build(f, dir, Options{}).Site
+	if s.Info().Dialect != g.Name {
+		f.Fatalf("the %s site was read as %s", g.Name, s.Info().Dialect)
+	}
+	return s
+}
+
+func checkPage(t *testing.T, page *Page, secret string) {
+	t.Helper()
+	if !utf8.Valid(page.Text) || !bytes.HasSuffix(page.Text, []byte("\n")) || bytes.Contains(page.Text, []byte(secret)) {
+		t.Errorf("bad text %q", page.Text)
+	}
+	if page.Title == "" || len(page.Headings) == 0 {
+		t.Errorf("no title in %q", page.Text)
+	}
+	for _, h := range page.Headings {
+		if h.Start >= len(page.Text) || h.Anchor == "" {
+			t.Errorf("bad heading %+v in %q", h, page.Text)
+		}
+	}
+	for _, l := range page.Links {
+		if l.Start >= len(page.Text) {
+			t.Errorf("bad link %+v in %q", l, page.Text)
+		}
+	}
+}
