@@ -30,10 +30,12 @@ demo: build
 	bin/docgen search --limit 3 what does build write
 	@echo
 	bin/docgen get 'commands#exit-codes'
+	@echo
+	bin/docgen compare
 
 # Installs into PREFIX/bin if PREFIX is given, and otherwise where "go install" does.
 install:
-	$(if $(PREFIX),GOBIN='$(abspath $(DESTDIR)$(PREFIX))/bin') CGO_ENABLED=0 go install $(BUILD_FLAGS) ./cmd/docgen
+	$(if $(PREFIX),GOBIN='$(abspath $(DESTDIR)$(PREFIX:~/%=$(HOME)/%))/bin') CGO_ENABLED=0 go install $(BUILD_FLAGS) ./cmd/docgen
 
 # Archives for six platforms, with checksums, in release/.
 dist:

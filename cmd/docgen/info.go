@@ -17,7 +17,7 @@ func newInfoCommand() *cobra.Command {
 		Use:   "info [SOURCE...]",
 		Short: "Describe an index and verify all of it",
 		Long: `Info checks every byte of an index, then says what it holds. It exits with 1 if the index is damaged.
-SOURCE is an index, its folder, a markdown folder or a URL (default: dist).`,
+SOURCE is an index, its folder, a markdown folder or a URL (default: ` + defaultSource + `).`,
 		Example: `  docgen info
   docgen info https://example.com/docs/`,
 		RunE: func(cmd *cobra.Command, sources []string) error {

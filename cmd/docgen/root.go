@@ -7,9 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// defaultSource is where build writes, and so where the other commands look.
-const defaultSource = "dist"
-
 // releaseVersion is set by the linker when make builds the binary.
 var releaseVersion string
 

@@ -13,10 +13,13 @@ import (
 	"docgen/internal/reply"
 )
 
+// defaultSource is where the commands look for an index: where build writes one.
+const defaultSource = build.DefaultOut
+
 func addIndexFlag(cmd *cobra.Command, sources *[]string) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(sources, "index", nil,
-		"`SOURCE` to read: an index, its folder, a markdown folder or a URL; may be repeated (default \""+build.DefaultOut+"\")")
+		"`SOURCE` to read: an index, its folder, a markdown folder or a URL; may be repeated (default \""+defaultSource+"\")")
 }
 
 // withLibrary opens the sources for one use.
