@@ -45,8 +45,10 @@ dist:
 interop:
 	interop/run
 
+# See bench/README.md.
 bench: build
-	bench/run
+	go build -C bench -o ../bin/bench .
+	bin/bench $(or $(MODE),peers) $(if $(CORPUS),-corpus '$(CORPUS)') $(if $(QUERIES),-queries '$(QUERIES)') $(FLAGS)
 
 clean:
 	rm -rf bin dist release
