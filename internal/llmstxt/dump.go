@@ -189,12 +189,15 @@ func openingFence(line []byte) []byte {
 func frontMatterAt(text []byte, at int) (cut, int) {
 	const rule = "---\n"
 	block, opens := bytes.CutPrefix(text[at:min(len(text), at+maxFrontMatter)], []byte(rule))
-	if !opens || len(block) == 0 || !isLetter(block[0]) {
+	if !opens || bytes.HasPrefix(block, []byte{'\n'}) {
 		return cut{}, 0
 	}
 	block, _, closes := bytes.Cut(block, []byte("\n"+rule))
 	c := cut{start: at}
 	for line := range bytes.Lines(block) {
+		if !mayBeYAML(line) {
+			return cut{}, 0 // prose between two rules
+		}
 		if title, ok := bytes.CutPrefix(line, []byte("title:")); ok {
 			c.title = strings.Trim(string(title), " \n\"'")
 		}
@@ -206,7 +209,10 @@ func frontMatterAt(text []byte, at int) (cut, int) {
 	return c, len(rule) + len(block) + len("\n"+rule)
 }
 
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+func mayBeYAML(line []byte) bool {
+	key, _, found := bytes.Cut(line, []byte(":"))
+	return found && !bytes.ContainsAny(key, " #") || line[0] == ' ' || line[0] == '\n' || bytes.HasPrefix(line, []byte("- "))
+}
 
 // headingAt reads a title's line, and the next line with text if that gives an address.
 func headingAt(text []byte, start, end int, title string) cut {

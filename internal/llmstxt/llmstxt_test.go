@@ -192,8 +192,9 @@ func TestDumpStyles(t *testing.T) {
 		dump string
 		want []string
 	}{
-		"source lines": {"# Site\n\nAll of it.\n\n# Kiln\nSource: HOME/guide/kiln\n\n" + code + "\n# Inner title\n\n# Wheel\n\nURL: /wheel\n\nRound.\n", addressed},
-		"front matter": {"---\nurl: /guide/kiln\n---\n# Kiln\n\n" + code + "\n---\n\n---\ntitle: Wheel\nurl: '/wheel'\n---\n\nRound.\n", addressed},
+		"source lines":   {"# Site\n\nAll of it.\n\n# Kiln\nSource: HOME/guide/kiln\n\n" + code + "\n# Inner title\n\n# Wheel\n\nURL: /wheel\n\nRound.\n", addressed},
+		"front matter":   {"---\nurl: /guide/kiln\n---\n# Kiln\n\n" + code + "\n---\n\n---\ntitle: Wheel\nurl: '/wheel'\n---\n\nRound.\n", addressed},
+		"rules in prose": {"# Kiln\nSource: /guide/kiln\n\n" + code + "\n---\nA block:\n\n# Wheel\nSource: /wheel\n\n---\n\nRound.\n", addressed},
 		"titles alone": {
 			"<SYSTEM>All of it</SYSTEM>\n\n# Kiln\n\n" + code + "\n# Kiln\n\nRound.\n",
 			[]string{"kiln | Kiln | /llms.txt | ", "kiln-2 | Kiln | /llms.txt | "},
