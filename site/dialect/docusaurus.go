@@ -54,8 +54,8 @@ func openDocusaurus(env Env) (Dialect, error) {
 	d.marks = docusaurus.MagicComments(s.config.Get("themeConfig", "prism", "magicComments"))
 	s.site = Site{
 		Name: s.config.field("title").Or(""), Summary: s.config.field("tagline").Or(""), LinksOmitBase: true,
-		BaseURL: joinBase(s.config.field("url").Or(""), s.needUnless(env.Settings.BaseURL != "", s.config, "baseUrl").Or("")),
-		Assets:  []string{s.folder("static")},
+		BaseURL: joinBase(s.config.field("url").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "baseUrl", "")),
+		Assets:  []string{s.folder("static")}, Serves: d.serves,
 	}
 	for _, folder := range s.config.field("staticDirectories").Strings() {
 		s.site.Assets = append(s.site.Assets, s.folder(folder))
@@ -69,6 +69,23 @@ func openDocusaurus(env Env) (Dialect, error) {
 		}
 	}
 	return d, s.settled()
+}
+
+// serves reports whether an address is that of a page written in React, or of a list of posts or tags.
+func (d *docusaurusSite) serves(route string) bool {
+	return slices.ContainsFunc(d.collections, func(c *collection) bool {
+		rest, below := strings.CutPrefix(routeKey(route)+"/", routeKey(path.Join(c.locale, c.route))+"/")
+		list, _, _ := strings.Cut(rest, "/")
+		switch {
+		case !below || !d.Project.IsDir(c.dir):
+			return false
+		case c.plugin == pagesPlugin:
+			return d.servesScript(cmp.Or(c.original, c).dir, rest)
+		case c.plugin == blogPlugin:
+			return slices.Contains([]string{"", "tags", "archive", "authors", "page", "rss.xml", "atom.xml"}, list)
+		}
+		return list == "tags"
+	})
 }
 
 func (d *docusaurusSite) Arrange(files []*Doc) ([]*Doc, error) {
@@ -91,13 +108,13 @@ func (d *docusaurusSite) Arrange(files []*Doc) ([]*Doc, error) {
 		ordered = append(ordered, d.order(docs, c)...)
 	}
 	d.routes = byRoute(ordered)
-	d.addAliases()
+	d.addAliases(ordered)
 	for _, file := range files {
 		if !published[file] {
 			if strings.Contains("/"+file.Rel, "/_") {
 				file.Hide("partial")
 			}
-			file.Hide("excluded")
+			file.Hide(Excluded)
 			ordered = append(ordered, file)
 		}
 	}
@@ -106,7 +123,7 @@ func (d *docusaurusSite) Arrange(files []*Doc) ([]*Doc, error) {
 
 func (d *docusaurusSite) place(doc *Doc, c *collection) {
 	data := &docusaurusPage{in: c}
-	doc.Data, doc.Variant = data, strings.Trim(c.locale+"/"+c.version, "/")
+	doc.Data = data
 	d.transformFrontMatter(doc)
 	slug := doc.Front.Get("slug").String()
 	switch c.plugin {
@@ -125,6 +142,16 @@ func (d *docusaurusSite) place(doc *Doc, c *collection) {
 		}
 		slug = cmp.Or(slug, doc.Stem())
 	}
+	d.placeAt(doc, slug)
+	if doc.Hidden == "" && d.asksNoindex(doc) {
+		doc.Hide(NoIndex)
+	}
+}
+
+// placeAt publishes a page at an address below that of its collection.
+func (d *docusaurusSite) placeAt(doc *Doc, slug string) {
+	c := pageData(doc).in
+	doc.Variant = strings.Trim(c.locale+"/"+c.version, "/")
 	route := "/" + c.locale + "/" + c.route + "/" + slug
 	folder := strings.HasSuffix(route, "/")
 	if d.trailingSlash.Is(true) {
@@ -133,8 +160,8 @@ func (d *docusaurusSite) place(doc *Doc, c *collection) {
 		route = strings.TrimRight(route, "/")
 	}
 	doc.Place(route, folder)
-	if c.noindex || doc.Hidden == "" && d.asksNoindex(doc) {
-		doc.Hide("noindex")
+	if c.noindex {
+		doc.Hide(NoIndex)
 	}
 }
 
@@ -160,7 +187,7 @@ func (d *docusaurusSite) transformFrontMatter(doc *Doc) {
 			doc.Hide(key)
 		}
 	}
-	if doc.Front = project.ValueOf(changed).Over(doc.Front); doc.Hidden == "draft" {
+	if doc.Front = project.ValueOf(changed).Over(doc.Front); doc.Hidden == Draft {
 		d.includes.Withhold(doc.Path)
 	}
 }
@@ -228,13 +255,11 @@ func (d *docusaurusSite) numberPrefix(c *collection, name string) (rest string, 
 }
 
 // addAliases leads redirects, and the address of each missing translation, to the page shown there.
-func (d *docusaurusSite) addAliases() {
+func (d *docusaurusSite) addAliases(docs []*Doc) {
 	for _, locale := range d.locales() {
-		for _, c := range d.collections {
-			for _, doc := range c.byRel {
-				if c.locale == "" {
-					redirect(d.routes, locale+"/"+doc.Route, doc.Route)
-				}
+		for _, doc := range docs {
+			if doc.Variant == pageData(doc).in.version {
+				redirect(d.routes, locale+"/"+doc.Route, doc.Route)
 			}
 		}
 	}
@@ -248,6 +273,11 @@ func (d *docusaurusSite) addAliases() {
 }
 
 func (d *docusaurusSite) Expand(doc *Doc, body *source.Text) *source.Text {
+	if doc.Path == "" {
+		var out source.Builder
+		out.WriteString(component.Escape(doc.Description) + "\n\n" + cardList(doc))
+		return out.Text()
+	}
 	format := cmp.Or(doc.Front.Get("mdx", "format").String(), doc.Front.Get("format").String())
 	syntax := component.MDX
 	if format == "md" || format != "mdx" && d.plainMarkdown && strings.EqualFold(path.Ext(doc.Rel), ".md") {
@@ -263,11 +293,11 @@ func (d *docusaurusSite) Expand(doc *Doc, body *source.Text) *source.Text {
 func (d *docusaurusSite) RewriteLink(from *Doc, destination string) string {
 	destination = strings.TrimPrefix(destination, "pathname://")
 	if file, ok := strings.CutPrefix(destination, "@site/"); ok {
-		if asset, ok := strings.CutPrefix(file, "static/"); ok {
-			return "/" + asset
-		}
-		if rel, err := filepath.Rel(filepath.Dir(from.Path), d.Dir); err == nil {
-			return filepath.ToSlash(rel) + "/" + file
+		return d.linkTo(from, d.folder(file))
+	}
+	if strings.HasPrefix(destination, "../") {
+		if link := d.linkTo(from, filepath.Join(filepath.Dir(from.Path), destination)); link[0] == '/' {
+			return link
 		}
 	}
 	c := pageData(from).in

@@ -94,10 +94,10 @@ func (d *docusaurusSite) addInstance(plugin string, settings jsconfig.Value) {
 		folder, route = "src/pages", ""
 	}
 	moved := d.Settings.Source != "" && plugin == docsPlugin && c.id == ""
-	if c.dir = d.folder(d.needUnless(moved, c.options, "path").Or(folder)); moved {
+	if c.dir = d.folder(d.needPath(moved, c.options, "path", folder)); moved {
 		c.dir = d.Settings.Source
 	}
-	c.route = strings.Trim(d.need(c.options, "routeBasePath").Or(route), "/")
+	c.route = strings.Trim(d.needPath(false, c.options, "routeBasePath", route), "/")
 	c.include = d.needGlobs(c.options, "include", "**/*.{md,mdx}")
 	c.exclude = d.needGlobs(c.options, "exclude", "**/_*.{md,mdx}", "**/_*/**")
 	if plugin != docsPlugin {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"docgen/internal/diag"
 	"docgen/site/internal/component"
@@ -20,6 +21,7 @@ type scripted struct {
 	Env
 	site     Site
 	reader   *jsconfig.Reader
+	readerMu sync.Mutex // once pages are being expanded
 	config   options
 	includes *markup.Includes
 	unknown  []string // settings that hide or move pages and could not be worked out
@@ -107,19 +109,21 @@ func (s *scripted) need(o options, key string) jsconfig.Value {
 	return jsconfig.Value{}
 }
 
-// needUnless is need for a setting that another key of docgen.yaml may have made needless.
-func (s *scripted) needUnless(needless bool, o options, key string) jsconfig.Value {
-	if needless && !o.field(key).Certain() {
-		return jsconfig.Value{}
+// needPath is need for a folder or an address, unless another key of docgen.yaml has supplied it.
+// One that comes from an environment variable must have a fallback.
+func (s *scripted) needPath(supplied bool, o options, key, standard string) string {
+	v := o.field(key)
+	if !supplied && s.need(o, key).Missing() && s.reader.FromEnvironment(v) {
+		s.cannotTell(o.name + key)
 	}
-	return s.need(o, key)
+	return v.Or(standard)
 }
 
 // needGlobs returns a list of patterns that decides what is published. Environment variables must
 // not bear on it, since those of the real build are not known.
 func (s *scripted) needGlobs(o options, key string, fallback ...string) []string {
-	v := s.needUnless(s.Settings.Exclude != nil, o, key)
-	if s.Settings.Exclude == nil && s.reader.FromEnvironment(o.field(key)) {
+	v := o.field(key)
+	if s.Settings.Exclude == nil && s.reader.FromEnvironment(s.need(o, key)) {
 		s.cannotTell(o.name + key)
 	}
 	if glob, ok := v.Text(); ok {
@@ -146,9 +150,13 @@ func (s *scripted) settled() error {
 	for _, key := range slices.Backward(strings.Split("generator."+s.unknown[0], ".")) {
 		example = "{" + key + ": " + example + "}"
 	}
-	return s.Project.Error(cmp.Or(s.Config, s.Dir), 0,
-		fmt.Sprintf("cannot work out %s without running the config", strings.Join(s.unknown, ", ")),
-		fmt.Sprintf("set each in docgen.yaml, as in %q (null means the default)", example[1:len(example)-1]))
+	fix := fmt.Sprintf("give each in docgen.yaml, as in %q (null means the default)", example[1:len(example)-1])
+	if simpler, ok := map[string]string{
+		"srcExclude": "exclude", "docs.exclude": "exclude", "base": "base_url", "baseUrl": "base_url", "srcDir": "source", "docs.path": "source",
+	}[s.unknown[0]]; ok && len(s.unknown) == 1 {
+		fix = "set " + simpler + " in docgen.yaml"
+	}
+	return s.Project.Error(cmp.Or(s.Config, s.Dir), 0, "cannot work out "+strings.Join(s.unknown, ", ")+" without running the config", fix)
 }
 
 // folder makes a path of the config absolute.
@@ -170,4 +178,26 @@ func joinBase(host, base string) string {
 		return host + "/"
 	}
 	return host + "/" + base + "/"
+}
+
+// servesScript reports whether a folder of routes has a script, such as about.tsx, for an address.
+func (s *scripted) servesScript(folder, route string) bool {
+	dir, name := filepath.Split(filepath.Join(folder, routeKey(route)))
+	isScript := func(stem string) func(string) bool {
+		return func(file string) bool { // a name in brackets stands for any
+			return !markup.IsMarkdown(file) && (strings.HasPrefix(file, stem+".") || strings.HasPrefix(file, "[") && stem != "index")
+		}
+	}
+	return slices.ContainsFunc(s.Project.List(dir), isScript(name)) || slices.ContainsFunc(s.Project.List(dir+name), isScript("index"))
+}
+
+// linkTo returns the destination with which a page names a file of the project.
+func (s *scripted) linkTo(from *Doc, file string) string {
+	for _, assets := range s.site.Assets {
+		if project.Within(assets, file) {
+			return "/" + project.Below(assets, file)
+		}
+	}
+	rel, _ := filepath.Rel(filepath.Dir(cmp.Or(from.Path, file)), file) // both are absolute
+	return "./" + filepath.ToSlash(rel)
 }

@@ -40,7 +40,22 @@ func orderWithRest(docs []*Doc, sidebar []NavItem, rest func([]*Doc) []NavItem) 
 			unlisted = append(unlisted, doc)
 		}
 	}
-	return OrderByNav(docs, slices.Concat(nav, sidebar, rest(unlisted)))
+	if len(sidebar) == 0 {
+		return OrderByNav(docs, append(nav, rest(unlisted)...))
+	}
+	nav = append(nav, sidebar...)
+	loose := NavItem{Label: "Other pages"}
+	for _, item := range rest(unlisted) {
+		for len(item.Items) == 1 && item.Doc == nil { // one page is not worth a group
+			item = item.Items[0]
+		}
+		if len(item.Items) == 0 {
+			loose.Items = append(loose.Items, item)
+		} else {
+			nav = append(nav, item)
+		}
+	}
+	return OrderByNav(docs, append(nav, loose))
 }
 
 func byFolder(docs []*Doc) []NavItem { return FolderNav(docs, nil) }
@@ -123,6 +138,11 @@ func redirect(routes map[string]*Doc, from, to string) {
 	if doc := routes[routeKey(to)]; doc != nil && from != "" && routes[routeKey(from)] == nil {
 		doc.Aliases = append(doc.Aliases, strings.TrimPrefix(from, "/"))
 	}
+}
+
+// describeByHero lets the tagline of a home page stand in for its description.
+func describeByHero(doc *Doc) {
+	doc.Description = cmp.Or(doc.Description, component.PlainText(doc.Front.Get("hero", "tagline").String()))
 }
 
 // withHero puts before the body what a home page shows of its front matter.

@@ -60,18 +60,19 @@ func openStarlight(env Env) (Dialect, error) {
 	} else if s.config.field("build").Get("format").Or("") == "file" {
 		l.ending = ".html"
 	}
-	sources := s.folder(s.needUnless(env.Settings.Source != "", s.config, "srcDir").Or("src"))
+	sources := s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", "src"))
 	extensions := []string{".md", ".mdx", ".mdoc", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn"}
 	title := l.theme.field("title")
 	s.site = Site{
 		Name:    title.Or(title.Get(l.language(l.defaultLocale())).Or("")),
 		Summary: l.theme.field("description").Or(""),
-		BaseURL: joinBase(s.config.field("site").Or(""), s.needUnless(env.Settings.BaseURL != "", s.config, "base").Or("")),
+		BaseURL: joinBase(s.config.field("site").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "base", "")),
 		Roots: []Root{
 			{Dir: cmp.Or(env.Settings.Source, l.readCollection(sources)), Extensions: extensions},
 			{Dir: filepath.Join(sources, "pages"), Extensions: extensions},
 		},
 		Assets: []string{s.folder(s.config.field("publicDir").Or("public"))},
+		Serves: func(route string) bool { return s.servesScript(filepath.Join(sources, "pages"), route) },
 	}
 	return l, s.settled()
 }
@@ -110,6 +111,7 @@ func (l *starlight) Arrange(docs []*Doc) ([]*Doc, error) {
 	byLocale := map[string][]*Doc{}
 	for _, doc := range docs {
 		l.place(doc)
+		describeByHero(doc)
 		locale := l.sortByLanguage(doc)
 		byLocale[locale] = append(byLocale[locale], doc)
 	}
@@ -149,7 +151,7 @@ func (l *starlight) place(doc *Doc) {
 	}
 	for _, tag := range doc.Front.Get("head").List() {
 		if saysNoindex(tag.Get("attrs")) {
-			doc.Hide("noindex")
+			doc.Hide(NoIndex)
 		}
 	}
 }
@@ -268,4 +270,17 @@ func (l *starlight) Expand(doc *Doc, body *source.Text) *source.Text {
 	page := l.page(doc)
 	page.Slug = clean.GitHubSlug
 	return page.Convert(withHero(body, doc.Front), syntax, map[string]any{"frontmatter": doc.Front})
+}
+
+// RewriteLink follows the aliases of tsconfig.json, with which pages name images.
+func (l *starlight) RewriteLink(from *Doc, destination string) string {
+	if !strings.HasPrefix(destination, "~") && !strings.HasPrefix(destination, "@") {
+		return destination
+	}
+	l.readerMu.Lock()
+	defer l.readerMu.Unlock()
+	if file := l.reader.ImportPath(destination); file != "" {
+		return l.linkTo(from, file)
+	}
+	return destination
 }

@@ -50,7 +50,7 @@ func openVitePress(env Env) (Dialect, error) {
 		s.config.Value = s.reader.Merge(base, s.config.Value)
 	}
 	v := &vitePress{scripted: s}
-	v.sources = cmp.Or(env.Settings.Source, s.folder(s.needUnless(env.Settings.Source != "", s.config, "srcDir").Or(".")))
+	v.sources = cmp.Or(env.Settings.Source, s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", ".")))
 	for _, glob := range s.needGlobs(s.config, "srcExclude") {
 		v.exclude = append(v.exclude, strings.TrimPrefix(glob, filepath.ToSlash(v.sources)+"/"))
 	}
@@ -60,15 +60,28 @@ func openVitePress(env Env) (Dialect, error) {
 	s.site = Site{
 		Name:    root.Get("title").Or(s.config.field("title").Or("")),
 		Summary: root.Get("description").Or(s.config.field("description").Or(v.localConfig("").Get("description").Or(""))),
-		BaseURL: joinBase(s.config.Get("sitemap", "hostname").Or(""), s.needUnless(env.Settings.BaseURL != "", s.config, "base").Or("")),
+		BaseURL: joinBase(s.config.Get("sitemap", "hostname").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "base", "")),
 		Roots: []Root{{Dir: v.sources, Extensions: []string{".md"}, Skip: func(rel string, isDir bool) bool {
 			return isDir && (rel == "public" || path.Base(rel) == "dist")
 		}}},
 		Assets:        []string{filepath.Join(v.sources, "public")},
 		LinksOmitBase: true,
-		Slug:          vitepress.Slug,
+		Slug:          v.slugger(),
 	}
 	return v, s.settled()
+}
+
+// slugger returns the site's own rule for anchors, as far as that can be worked out.
+func (v *vitePress) slugger() func(string) string {
+	own := v.config.Get("markdown", "anchor", "slugify")
+	if !own.IsFunction() {
+		return vitepress.Slug
+	}
+	return func(heading string) string {
+		v.readerMu.Lock()
+		defer v.readerMu.Unlock()
+		return v.reader.Call(own, heading).Or(vitepress.Slug(heading))
+	}
 }
 
 func (v *vitePress) readRewrites() {
@@ -95,7 +108,7 @@ func (v *vitePress) Arrange(files []*Doc) ([]*Doc, error) {
 	var docs []*Doc
 	for _, doc := range files {
 		if matchesGlobs(v.exclude, doc.Rel, true) {
-			doc.Hide("excluded")
+			doc.Hide(Excluded)
 		}
 		docs = append(docs, v.routesOf(doc)...)
 	}
@@ -147,12 +160,12 @@ func (v *vitePress) place(doc *Doc) {
 	}
 	for _, tag := range doc.Front.Get("head").List() {
 		if slices.ContainsFunc(tag.List(), saysNoindex) {
-			doc.Hide("noindex")
+			doc.Hide(NoIndex)
 		}
 	}
 	if doc.Front.Get("layout").String() == "home" {
-		hero := doc.Front.Get("hero")
-		doc.Title = cmp.Or(doc.Title, component.PlainText(hero.First("name", "text").String()))
+		describeByHero(doc)
+		doc.Title = cmp.Or(doc.Title, component.PlainText(doc.Front.Get("hero").First("name", "text").String()))
 	}
 }
 
@@ -214,20 +227,25 @@ func (v *vitePress) themeSetting(locale, key string) jsconfig.Value {
 func (v *vitePress) sidebars(locale string, routes map[string]*Doc) []NavItem {
 	sidebar := v.themeSetting(locale, "sidebar")
 	nav := v.sidebarItems(sidebar, "", routes, 0)
-	menu := v.themeSetting(locale, "nav")
+	var menu []jsconfig.Value
+	for _, entry := range v.budget.items(v.themeSetting(locale, "nav"), 0) {
+		menu = append(append(menu, entry), v.budget.items(entry.Get("items"), 1)...)
+	}
 	for folder, one := range sidebar.Fields() {
 		items := v.sidebarItems(one, "", routes, 0)
 		if one.IsObject() {
 			items = v.sidebarItems(one.Get("items"), one.Get("base").Or(""), routes, 0)
 		}
 		label := Humanize(strings.TrimPrefix(path.Base("/"+strings.TrimPrefix(routeKey(folder), "/"+locale)), "/"))
-		for _, entry := range slices.Backward(menu.Items()) {
+		for _, entry := range slices.Backward(menu) {
 			if label != "" && strings.HasPrefix(routeKey(entry.Get("link").Or(""))+"/", routeKey(folder)+"/") {
 				label = entry.Get("text").Or(label)
 			}
 		}
-		if len(items) == 1 && strings.EqualFold(items[0].Label, label) {
-			label = ""
+		for i := range items {
+			if len(items[i].Items) > 0 && strings.EqualFold(items[i].Label, label) {
+				items[i].Label = ""
+			}
 		}
 		nav = append(nav, NavItem{Label: label, Items: items})
 	}
@@ -254,6 +272,6 @@ func (v *vitePress) Expand(doc *Doc, body *source.Text) *source.Text {
 	if doc.Front.Get("layout").String() == "home" {
 		body = withHero(body, doc.Front)
 	}
-	page.Slug = vitepress.Slug
+	page.Slug = v.site.Slug
 	return vitepress.Fences(page.Convert(body, component.Vue, map[string]any{"$frontmatter": doc.Front, "$params": route.params}))
 }

@@ -79,10 +79,37 @@ func (c *converter) convert(text *source.Text) *source.Text {
 		text = pinAnchors(text, c.Slug)
 	}
 	c.source = text
-	if text = c.join(c.tree(c.scan())); c.Syntax == MDX || c.Syntax == Markdoc {
+	switch text = c.join(c.tree(c.scan())); c.Syntax {
+	case MDX, Markdoc:
 		return reindent(text)
+	case Vue:
+		return c.interpolateFences(text)
+	default:
+		return text
 	}
-	return text
+}
+
+var interpolation = markup.Pattern(`\{\{.*?\}\}`)
+
+// interpolateFences fills in the expressions of fences that ask for it with a language such as js-vue.
+func (c *converter) interpolateFences(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte("-vue")) {
+		return text
+	}
+	fill := func(braces []byte) []byte {
+		value, _ := c.scope().Eval(braces[2 : len(braces)-2])
+		if _, known := value.Text(); known {
+			return []byte(c.scope().Rendered(value))
+		}
+		return braces
+	}
+	return markup.EditFences(text, func(info string) markup.FenceEdit {
+		edit := markup.FenceEdit{Info: info}
+		if strings.HasSuffix(info[:nameLength([]byte(info), "-")], "-vue") {
+			edit.Line = func(line []byte) []byte { return interpolation().ReplaceAllFunc(line, fill) }
+		}
+		return edit
+	})
 }
 
 // nested converts a title, or markup that a script made, in the scope of the page.

@@ -3,18 +3,16 @@ package component
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
 
 // unspoken matches what a heading or a label does not show: tags, and the destinations of links.
-var unspoken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`</?[A-Za-z](?:[^<>"]|"[^"]*")*>|\]\([^()]*\)`)
-})
+var unspoken = markup.Pattern(`</?[A-Za-z](?:[^<>"]|"[^"]*")*>|\]\([^()]*\)`)
+
+var finalComponents = markup.Pattern(`(?:\s*<[A-Z][^<>]*/>)+$`)
 
 // PlainText returns a label that may hold HTML as one line of text.
 func PlainText(label string) string {
@@ -38,10 +36,18 @@ func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 		}
 		start, words := at+len(line)-len(words)+1, bytes.TrimRight(words[1:], " \t\n")
 		shown, tagged := withoutTags(words, func(i int) bool { return code.Contains(start + i) })
-		if anchor := slug(html.UnescapeString(shown)); tagged && anchor != "" {
-			out.Copy(text, copied, start+len(words))
-			out.WriteString(" {#" + anchor + "}")
-			copied = start + len(words)
+		anchor := slug(html.UnescapeString(shown))
+		if !tagged || anchor == "" {
+			continue
+		}
+		end := start + len(words)
+		if badges := finalComponents().FindIndex(words); badges != nil && start-at == len("# ") { // they are no part of the title
+			end = start + badges[0]
+		}
+		out.Copy(text, copied, end)
+		out.WriteString(" {#" + anchor + "}")
+		if copied = end; end < start+len(words) {
+			out.WriteString("\n\n")
 		}
 	}
 	if copied == 0 {

@@ -57,7 +57,7 @@ func (c *converter) element(w *writer, n *node) {
 		return
 	}
 	if id != "" {
-		w.inline(c.text(n, `<a id="`+html.EscapeString(id)+`"></a>`))
+		w.inline(c.text(n, markup.Anchor(id)))
 	}
 	if role == roleBlock {
 		w.block(c.blockElement(n))

@@ -28,6 +28,8 @@ func (c *converter) component(w *writer, n *node) {
 		c.drop(w, n)
 	case "tabs", "steps", "filetree", "cardgrid":
 		w.block(c.body(n))
+	case "teleport", "transition", "transitiongroup", "keepalive": // their attributes are for Vue
+		c.unwrap(w, n)
 	case "tabitem", "tab":
 		c.labelled(w, n, markup.Label(Escape(c.tabLabel(n))))
 	case "aside", "admonition", "callout":
@@ -99,6 +101,7 @@ type card struct {
 	title, destination string
 	details            []string
 	items              []string // lines of a list
+	code               string
 }
 
 // add takes in an attribute, going by its name, or else by whether its value reads as words.
@@ -117,13 +120,19 @@ func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
 		if text != "" {
 			to.details = append(to.details, c.shown(n, v))
 		}
+	case "code":
+		to.code = text
 	case "version", "since", "default", "defaultvalue":
 		if text != "" {
 			to.details = append(to.details, name+": "+Escape(text))
 		}
-	case "class", "classname", "style", "sizes", "srcset", "allow", "rel", "viewbox", "d", "code", "params", "icon":
+	case "class", "classname", "style", "sizes", "srcset", "allow", "rel", "viewbox", "d", "params", "icon":
 	default:
-		if nameLength([]byte(name), "_") == len(name) && strings.Contains(strings.TrimSpace(text), " ") {
+		switch words := strings.TrimSpace(text); {
+		case nameLength([]byte(name), "_") < len(name):
+		case strings.Contains(words, "\n") && strings.ContainsAny(words, "{;="):
+			to.code += string(markup.Dedent(c.text(n, text)).Bytes)
+		case strings.Contains(words, " "):
 			to.details = append(to.details, c.shown(n, v))
 		}
 	}
@@ -161,11 +170,12 @@ func (c *converter) unknown(w *writer, n *node) {
 		c.drop(w, n)
 		return
 	}
-	d, code := c.cardOf(n), c.attribute(n, "code")
+	d := c.cardOf(n)
 	alone := w.startsBlock() && (c.endsLine(n.end) || c.endsLine(n.inner.start))
 	switch {
-	case code != "" && len(n.children) == 0:
-		w.block(c.fence(n, code))
+	case d.code != "":
+		w.block(c.fence(n, d.code))
+		w.block(c.body(n))
 	case d.title == "" && d.destination != "" && len(n.children) > 0 && len(d.details)+len(d.items) == 0:
 		c.link(w, n, d.destination)
 	case len(n.children) == 0 && (!alone || d.line() == "") && len(d.items) == 0:

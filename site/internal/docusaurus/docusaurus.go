@@ -5,10 +5,8 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
@@ -30,9 +28,7 @@ func CutNumberPrefix(name string) (rest, number string) {
 	return rest, name[:len(name)-len(after)]
 }
 
-var datedPost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
-})
+var datedPost = markup.Pattern(`^(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
 
 // BlogSlug returns the address of a post below that of its blog, and the date in its path, if any.
 func BlogSlug(file string) (slug, date string) {
@@ -45,7 +41,7 @@ func BlogSlug(file string) (slug, date string) {
 	return slug, fmt.Sprintf("%s-%02s-%02s", parts[2], parts[3], parts[4])
 }
 
-var metaTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<meta\s[^<>]*>`) })
+var metaTag = markup.Pattern(`<meta\s[^<>]*>`)
 
 // AsksNoindex reports whether a page has a meta tag that keeps search engines away.
 func AsksNoindex(page []byte) bool {

@@ -74,8 +74,9 @@ func (in *interpreter) leave() { in.depth-- }
 
 // Reader reads the scripts of one site. Neither it nor its values are safe for concurrent use.
 type Reader struct {
-	in      *interpreter
-	configs []string
+	in     *interpreter
+	config string
+	open   *interpreter // has read the config with unknown environment variables
 }
 
 // NewReader reads files through read, for a build that would run in dir.
@@ -86,7 +87,7 @@ func NewReader(dir string, read ReadFunc) *Reader {
 // Config gives what a file exports by default. A function that creates the config is called, and a
 // package's wrapper such as defineConfig is taken to hand on its argument.
 func (r *Reader) Config(file string) (Value, error) {
-	r.configs = append(r.configs, file)
+	r.config = file
 	v, err := r.in.config(file)
 	return Value{v: v}, err
 }
@@ -102,6 +103,9 @@ func (r *Reader) Call(f Value, args ...any) Value {
 	}
 	return Value{v: r.in.call(f.v, converted)}
 }
+
+// ImportPath gives the path that an import with an alias such as "~/" names, or "".
+func (r *Reader) ImportPath(name string) string { return r.in.importPath(r.in.dir, name) }
 
 // Export gives what a file exports under a name.
 func (r *Reader) Export(file, name string) Value {
@@ -138,19 +142,17 @@ func (in *interpreter) unwrap(v any) any {
 	return v
 }
 
-// FromEnvironment reports whether a field of a config would differ with other environment variables.
+// FromEnvironment reports whether a field of the config would differ with other environment variables.
 func (r *Reader) FromEnvironment(v Value) bool {
 	if v.origin == nil {
 		return false
 	}
-	open := &interpreter{
-		read: r.in.read, dir: r.in.dir, trees: r.in.trees,
-		modules: map[string]*object{}, written: map[*js.Property]*object{},
+	if r.open == nil {
+		r.open = NewReader(r.in.dir, r.in.read).in
+		r.open.trees, r.open.written = r.in.trees, map[*js.Property]*object{}
+		_, _ = r.open.config(r.config) // Config has reported any error
 	}
-	for _, file := range r.configs {
-		_, _ = open.config(file) // Config has reported any error
-	}
-	holder, ok := open.written[v.origin]
+	holder, ok := r.open.written[v.origin]
 	if !ok {
 		return false
 	}

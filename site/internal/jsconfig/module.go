@@ -115,7 +115,7 @@ func (in *interpreter) importPath(dir, name string) string {
 	if strings.HasPrefix(name, ".") {
 		return filepath.Join(dir, name)
 	}
-	if strings.HasPrefix(name, "/src/") { // Vite counts from the site's folder
+	if strings.HasPrefix(name, "/") && in.raw != nil { // in a page it counts from the site's folder
 		return filepath.Join(in.dir, name)
 	}
 	if filepath.IsAbs(name) {

@@ -89,6 +89,8 @@ func (in *interpreter) library(name string) any {
 		return openObject(map[string]any{"readFileSync": onText(in.readFile), "readFile": onText(in.readFile)})
 	case "@docusaurus/useBaseUrl":
 		return function(identity)
+	case "vue": // a template shows the value of a ref
+		return openObject(map[string]any{"ref": function(identity), "shallowRef": function(identity), "reactive": function(identity)})
 	case "vitepress", "vite", "astro/config":
 		return openObject(map[string]any{
 			"defineConfig": function(identity), "defineConfigWithTheme": function(identity),

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // pattern is a regular expression that Go's engine understands.
@@ -11,6 +14,8 @@ type pattern struct {
 	*regexp.Regexp
 	global bool
 }
+
+var unicodeEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`) })
 
 func newPattern(source, flags string) any {
 	const maxPatternSize = 1_000
@@ -22,7 +27,7 @@ func newPattern(source, flags string) any {
 	if len(source) > maxPatternSize {
 		return unknown{}
 	}
-	re, err := regexp.Compile(source)
+	re, err := regexp.Compile(unicodeEscape().ReplaceAllString(source, `\x{$1}`))
 	if err != nil {
 		return unknown{}
 	}
@@ -110,6 +115,10 @@ func withOtherString(s, name, other string) any {
 		return strings.HasPrefix(s, other)
 	case "endsWith":
 		return strings.HasSuffix(s, other)
+	case "normalize":
+		if form, ok := map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}[other]; ok {
+			return form.String(s)
+		}
 	case "split":
 		parts := &array{}
 		for part := range strings.SplitSeq(s, other) {

@@ -5,10 +5,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"docgen/site/internal/markup"
 )
 
 // Slug makes the anchor of a heading.
@@ -28,13 +29,12 @@ func Slug(heading string) string {
 	return strings.ToLower(slug)
 }
 
+const group = `\(((?:[^()\\]|\\.|\([^()]*\))+)\)`
+
 var (
-	routeParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\w+\]`) })
+	routeParameter = markup.Pattern(`\[\w+\]`)
 	// rewriteParameter matches ":name", ":name(pattern)" or "(pattern)", with its prefix and its modifier.
-	rewriteParameter = sync.OnceValue(func() *regexp.Regexp {
-		const group = `\(((?:[^()\\]|\\.|\([^()]*\))+)\)`
-		return regexp.MustCompile(`([/.]?)(?::(\w+)(?:` + group + `)?|` + group + `)([*+?]?)`)
-	})
+	rewriteParameter = markup.Pattern(`([/.]?)(?::(\w+)(?:` + group + `)?|` + group + `)([*+?]?)`)
 )
 
 // IsDynamic reports whether a file is a template for pages, such as "packages/[name].md".
@@ -56,8 +56,8 @@ func substitute(rule string, literal func(string) string, replace func(parameter
 	var b strings.Builder
 	end, unnamed := 0, 0
 	for _, at := range rewriteParameter().FindAllStringSubmatchIndex(rule, -1) {
-		group := func(i int) string { return rule[max(at[2*i], 0):max(at[2*i+1], 0)] }
-		p := parameter{group(1), group(2), group(3) + group(4), group(5)}
+		part := func(i int) string { return rule[max(at[2*i], 0):max(at[2*i+1], 0)] }
+		p := parameter{part(1), part(2), part(3) + part(4), part(5)}
 		if p.name == "" {
 			p.name = strconv.Itoa(unnamed)
 			unnamed++

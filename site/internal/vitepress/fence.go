@@ -2,21 +2,18 @@ package vitepress
 
 import (
 	"bytes"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
 
 // notation matches a comment at the end of a line that ends in marks such as [!code focus].
-var notation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\s*(?://|#|--|;+|%+|/\*|\{/\*|<!--))?((?:\s*\[!code [^\]]+\])+)\s*(\*/\}?|-->)?\s*$`)
-})
+var notation = markup.Pattern(`(?:\s*(?://|#|--|;+|%+|/\*|\{/\*|<!--))?((?:\s*\[!code [^\]]+\])+)\s*(\*/\}?|-->)?\s*$`)
 
 // Fences gives each fence a plain info string, and takes out the marks that only colour its lines.
-// Those of a diff stay, since they carry meaning.
+// Those of a diff become words, since the code would be wrong without them.
 func Fences(text *source.Text) *source.Text {
 	marked := bytes.Contains(text.Bytes, []byte("[!code "))
 	return markup.EditFences(text, func(info string) markup.FenceEdit {
@@ -52,9 +49,15 @@ func withoutNotation(line []byte) []byte {
 	if at == nil {
 		return line
 	}
+	marks := line[at[2]:at[3]]
+	for _, change := range [][2]string{{"[!code ++", " added"}, {"[!code --", " removed"}} {
+		if bytes.Contains(marks, []byte(change[0])) {
+			return slices.Concat(line[:at[2]], []byte(change[1]), line[at[3]:])
+		}
+	}
 	switch kept := line[:at[0]:at[0]]; {
 	case at[0] == at[2] && at[4] >= 0: // the comment says more, and must still be closed
-		return append(append(append(kept, ' '), line[at[4]:at[5]]...), '\n')
+		return slices.Concat(kept, line[at[3]:])
 	case len(bytes.TrimSpace(kept)) == 0:
 		return nil
 	default:

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,29 +15,27 @@ import (
 )
 
 var (
-	// includeDirective matches <!--@include: file#part{first,last}--> and <!-- @content -->.
-	includeDirective = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<!--\s*(?:@content|@include:\s*(.+?)(?:#([^\s{]+?))?(\{\d*,\d*\})?)\s*-->`)
-	})
+	// includeDirective matches <!--@include: file#part{first,last}-->.
+	includeDirective = markup.Pattern(`<!--\s*@include:\s*(.+?)(?:#([^\s{]+?))?(\{\d*,\d*\})?\s*-->`)
+	contentDirective = markup.Pattern(`<!--\s*@content\s*-->`)
 	// snippetDirective matches <<< file#region{lines language} [title].
-	snippetDirective = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<<<\s*(.+?)(?:#([\w.-]+))?\s*(?:\{[\d\s,-]*([^\s{}]*)[^{}]*\})?\s*(?:\[(.+)\])?\s*$`)
-	})
-	regionComment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\s*(?://|/\*|\(\*|<!--|--|::|@?rem|#\s*pragma|#)\s*#?(end ?)?region\b\s*"?([\w.*-]*)`)
-	})
+	snippetDirective = markup.Pattern(`^<<<\s*(.+?)(?:#([\w.-]+))?\s*(?:\{[\d\s,-]*([^\s{}]*)[^{}]*\})?\s*(?:\[(.+)\])?\s*$`)
+	regionComment    = markup.Pattern(`(?i)^\s*(?://|/\*|\(\*|<!--|--|::|@?rem|#\s*pragma|#)\s*#?(end ?)?region\b\s*"?([\w.*-]*)`)
 )
 
 type expander struct {
 	*markup.Includer
 	sources string
-	content string
 }
 
 // Prepare expands the includes and snippets of a page. sources is the folder that "@" stands for,
 // and content is what a dynamic route puts into its template.
 func Prepare(page *source.Text, includer *markup.Includer, sources, content string) *source.Text {
-	x := expander{includer, sources, content}
+	x := expander{includer, sources}
+	page = markup.ReplaceProse(page, "@content", contentDirective, func(markup.Match) (once string) {
+		once, content = content, ""
+		return once
+	})
 	return x.snippets(x.includes(page))
 }
 
@@ -52,30 +49,18 @@ func (x expander) request(text *source.Text, at int, name string) markup.Include
 
 // includes expands within code too, as VitePress does. There a directive that names no file is an example.
 func (x expander) includes(text *source.Text) *source.Text {
-	if !bytes.Contains(text.Bytes, []byte("@include:")) && x.content == "" {
-		return text
-	}
-	var out source.Builder
-	code, copied := source.FindCode(text.Bytes), 0
-	for _, at := range includeDirective().FindAllSubmatchIndex(text.Bytes, -1) {
-		group := func(i int) string { return string(text.Bytes[max(at[2*i], 0):max(at[2*i+1], 0)]) }
-		include := x.request(text, at[0], group(1))
-		if code.Contains(at[0]) && (group(1) == "" || !x.Exists(include.Path)) {
-			continue
+	code := sync.OnceValue(func() source.Code { return source.FindCode(text.Bytes) })
+	return markup.Replace(text, "@include:", includeDirective, func(out *source.Builder, m markup.Match) bool {
+		include := x.request(text, m.Start, m.Group(1))
+		if code().Contains(m.Start) && !x.Exists(include.Path) {
+			return false
 		}
-		out.Copy(text, copied, at[0])
-		if copied = at[1]; group(1) == "" {
-			out.WriteString(x.content)
-			x.content = ""
-			continue
+		if include.Part, include.Expand = m.Group(2)+m.Group(3), x.includes; include.Part != "" {
+			include.Select = func(file *source.Text) *source.Text { return lines(part(file, m.Group(2)), m.Group(3)) }
 		}
-		if include.Part, include.Expand = group(2)+group(3), x.includes; include.Part != "" {
-			include.Select = func(file *source.Text) *source.Text { return lines(part(file, group(2)), group(3)) }
-		}
-		x.Insert(&out, x.Read(include), "")
-	}
-	out.Copy(text, copied, len(text.Bytes))
-	return out.Text()
+		x.Insert(out, x.Read(include), "")
+		return true
+	})
 }
 
 // part returns the region of a file that has a name, or else the section whose heading has that anchor.
@@ -83,7 +68,7 @@ func part(file *source.Text, name string) *source.Text {
 	if name == "" {
 		return file
 	}
-	if region := markup.Region(file, name, regionMark); region != nil {
+	if region := markup.Regions(file, name, regionMark); region != nil {
 		return region
 	}
 	if _, body, err := project.SplitFront(file); err == nil {
@@ -161,7 +146,7 @@ func (x expander) snippets(text *source.Text) *source.Text {
 func (x expander) snippet(include markup.Include, region, language, title string) *source.Text {
 	if include.Part, include.Verbatim = "code "+region, true; region != "" {
 		include.Part = region
-		include.Select = func(file *source.Text) *source.Text { return markup.Dedent(markup.Region(file, region, regionMark)) }
+		include.Select = func(file *source.Text) *source.Text { return markup.Dedent(markup.Regions(file, region, regionMark)) }
 	}
 	language = cmp.Or(language, strings.TrimPrefix(path.Ext(include.Name), "."))
 	return markup.Fence(markup.FenceInfo(language, cmp.Or(title, path.Base(include.Name))), x.Read(include))
