@@ -51,8 +51,10 @@ for (let presses = 0; !(await page.locator("#reply a:focus").count()); presses++
   assert(presses < 5, "Tab does not reach the first hit");
   await page.keyboard.press("Tab");
 }
+const id = await page.locator("#reply a:focus").innerText();
+assert.match(id, /^guides\/firing/);
 await page.keyboard.press("Enter");
-await expectCall("get", { id: "guides/firing#cooling" });
+await expectCall("get", { id });
 assert((await spent()) > afterSearch);
 await page.goBack();
 await expectCall("search", { query: "thermocouple" });

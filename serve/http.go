@@ -84,30 +84,36 @@ func (d *Docs) shutDown(server *http.Server) error {
 }
 
 // routes asks for the token wherever the docs show. The search page's own files hold none of them.
-func (d *Docs) routes(stopping context.Context, server *mcp.Server, token string) http.Handler {
+func (d *Docs) routes(stopping context.Context, tools *toolset, token string) http.Handler {
 	mux := http.NewServeMux()
 	files := requireToken(token, d.files())
 	mux.HandleFunc("GET /healthz", d.health)
 	d.addSearchPage(mux, files, token)
-	mux.Handle("/mcp", requireToken(token, streamable(server)))
-	mux.Handle("/sse", requireToken(token, newSSEHandler(stopping, server)))
+	mux.Handle("/mcp", requireToken(token, streamable(tools)))
+	mux.Handle("/sse", requireToken(token, newSSEHandler(stopping, tools.server)))
 	mux.Handle("/", files)
 	return mux
 }
 
 // streamable serves Streamable HTTP without sessions, so that any replica can answer any request.
-func streamable(server *mcp.Server) http.Handler {
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+func streamable(tools *toolset) http.Handler {
+	sdk := sdkHandler(tools.server)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !tools.shortcutHTTP(w, r) {
+			// The SDK insists that clients accept a stream, although this server answers calls in JSON.
+			r.Header.Add("Accept", "application/json, text/event-stream")
+			sdk.ServeHTTP(w, r)
+		}
+	})
+}
+
+func sdkHandler(server *mcp.Server) http.Handler {
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless:                    true,
 		JSONResponse:                 true,
 		MaxRequestBodyBytes:          maxRequestBytes,
 		PropagateRequestCancellation: true,
 		DisableLocalhostProtection:   true, // siteGuard does this, and knows the names of a proxy
-	})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// The SDK insists that clients accept a stream, although this server only ever sends JSON.
-		r.Header.Add("Accept", "application/json, text/event-stream")
-		handler.ServeHTTP(w, r)
 	})
 }
 

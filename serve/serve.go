@@ -10,6 +10,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -36,13 +37,20 @@ type Docs struct {
 	version  string
 	log      *slog.Logger
 	current  atomic.Pointer[edition]
+	// cores has a place for each call that is computing. More at once would only hold more memory.
+	cores chan struct{}
 }
 
 // Open starts to load sources of the form "[NAME[@VERSION]=]SOURCE", where SOURCE is an index, a
 // folder that holds one, a markdown folder or a URL. None means the folder "dist". It does not wait
 // for a download or a build; the first call of a tool does.
 func Open(sources []string, o Options) (*Docs, error) {
-	d := &Docs{sources: sources, version: cmp.Or(o.Version, "devel"), log: cmp.Or(o.Log, slog.New(slog.DiscardHandler))}
+	d := &Docs{
+		sources: sources,
+		version: cmp.Or(o.Version, "dev"),
+		log:     cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		cores:   make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
 	var err error
 	if o.PlantUMLURL != "" {
 		if d.plantUML, err = plantuml.New(o.PlantUMLURL); err != nil {
@@ -60,18 +68,18 @@ func (d *Docs) Close() error { return d.catalog.Close() }
 
 // ServeStdio serves one client until its input ends and every call is answered, or until ctx ends.
 func (d *Docs) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	err := d.newServer(ctx, &mcp.ToolCapabilities{ListChanged: true}).Run(ctx, StdioTransport{In: in, Out: out})
+	tools := d.newServer(ctx, &mcp.ToolCapabilities{ListChanged: true})
+	err := tools.server.Run(ctx, StdioTransport{In: in, Out: out, shortcut: tools.shortcut})
 	if ctx.Err() != nil {
 		return nil
 	}
 	return err
 }
 
-// newServer returns a server whose calls end when ctx does.
-func (d *Docs) newServer(ctx context.Context, tools *mcp.ToolCapabilities) *mcp.Server {
+// newServer returns the tools in a server of their own, whose calls end when ctx does.
+func (d *Docs) newServer(ctx context.Context, tools *mcp.ToolCapabilities) *toolset {
 	server := mcp.NewServer(&mcp.Implementation{Name: "docgen", Version: d.version},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: tools}})
 	server.AddReceivingMiddleware(onlyTools, cancelWith(ctx))
-	d.AddTools(server)
-	return server
+	return d.addTools(server)
 }

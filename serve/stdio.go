@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,11 +24,16 @@ const maxRequestBytes = 1 << 20
 type StdioTransport struct {
 	In  io.Reader
 	Out io.Writer
+
+	shortcut shortcut
 }
+
+// shortcut returns the reply to a message, or nil to leave the message to the session.
+type shortcut func(ctx context.Context, message []byte) []byte
 
 // Connect implements [mcp.Transport].
 func (t StdioTransport) Connect(context.Context) (mcp.Connection, error) {
-	conn := &lineConn{out: t.Out, messages: make(chan jsonrpc.Message), batchOf: map[jsonrpc.ID]*batch{}}
+	conn := &lineConn{out: t.Out, shortcut: t.shortcut, messages: make(chan jsonrpc.Message), batchOf: map[jsonrpc.ID]*batch{}}
 	conn.open, conn.close = context.WithCancel(context.Background())
 	// A read of standard input cannot be interrupted, so Read must not be the one to wait in it.
 	go conn.readLines(bufio.NewReader(t.In))
@@ -41,6 +47,9 @@ type lineConn struct {
 	readErr  error // why messages was closed
 	// batches is set by a handshake for one of the protocol versions that have them.
 	batches bool
+	// shortcut, if there is one, is taken once the session has begun to answer, and so after the handshake.
+	shortcut  shortcut
+	answering atomic.Bool
 
 	mu      sync.Mutex
 	out     io.Writer
@@ -58,11 +67,14 @@ func (c *lineConn) readLines(in *bufio.Reader) {
 	for c.readErr == nil {
 		var line []byte
 		line, c.readErr = readLine(in)
+		if c.open.Err() != nil {
+			c.readErr = io.EOF
+			return
+		}
 		for _, message := range c.parse(line) {
 			select {
 			case c.messages <- message:
 			case <-c.open.Done():
-				c.readErr = io.EOF
 			}
 		}
 	}
@@ -84,22 +96,28 @@ func readLine(in *bufio.Reader) (line []byte, err error) {
 // parse returns the messages of a line, and itself answers whatever else the line holds.
 func (c *lineConn) parse(line []byte) []jsonrpc.Message {
 	if len(line) > maxRequestBytes {
-		c.refuse(refusal(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may be at most %d bytes", maxRequestBytes)))
+		c.answer(refusal(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may be at most %d bytes", maxRequestBytes)))
 		return nil
 	}
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) // PowerShell pipes start with a BOM
+	if c.shortcut != nil && c.answering.Load() {
+		if reply := c.shortcut(c.open, line); reply != nil {
+			c.answer(reply)
+			return nil
+		}
+	}
 	switch {
 	case len(line) == 0:
 		return nil
 	case !json.Valid(line):
-		c.refuse(refusal(nil, jsonrpc.CodeParseError, "the line is not JSON; send one JSON-RPC message per line"))
+		c.answer(refusal(nil, jsonrpc.CodeParseError, "the line is not JSON; send one JSON-RPC message per line"))
 		return nil
 	case line[0] == '[':
 		return c.parseBatch(line)
 	}
 	message, refused := decode(line)
 	if refused != nil {
-		c.refuse(refused)
+		c.answer(refused)
 		return nil
 	}
 	if request, ok := message.(*jsonrpc.Request); ok && request.Method == "initialize" {
@@ -113,7 +131,7 @@ func (c *lineConn) parse(line []byte) []jsonrpc.Message {
 func (c *lineConn) parseBatch(line []byte) (messages []jsonrpc.Message) {
 	var items []json.RawMessage
 	if !c.batches || json.Unmarshal(line, &items) != nil || len(items) == 0 || len(items) > maxCallsInFlight {
-		c.refuse(refusal(nil, jsonrpc.CodeInvalidRequest,
+		c.answer(refusal(nil, jsonrpc.CodeInvalidRequest,
 			fmt.Sprintf("a batch needs protocol 2025-03-26 or earlier and 1 to %d messages; send one message per line", maxCallsInFlight)))
 		return nil
 	}
@@ -136,7 +154,7 @@ func (c *lineConn) parseBatch(line []byte) (messages []jsonrpc.Message) {
 		}
 		messages = append(messages, message)
 	}
-	_ = c.writeIfComplete(b) // as in refuse
+	c.closeOn(c.writeIfComplete(b))
 	return messages
 }
 
@@ -158,10 +176,17 @@ func refusal(request []byte, code int64, text string) []byte {
 	return reply
 }
 
-func (c *lineConn) refuse(reply []byte) {
+func (c *lineConn) answer(reply []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	_ = c.writeLine(reply) // a broken output fails the next Write, which ends the session
+	c.closeOn(c.writeLine(reply))
+}
+
+// closeOn ends the session when the output is broken.
+func (c *lineConn) closeOn(err error) {
+	if err != nil {
+		c.close()
+	}
 }
 
 func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
@@ -184,6 +209,9 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	response, ok := message.(*jsonrpc.Response)
+	if ok && response.Error == nil {
+		c.answering.Store(true)
+	}
 	if !ok || c.batchOf[response.ID] == nil {
 		return c.writeLine(line)
 	}

@@ -2,7 +2,9 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,22 +26,25 @@ const (
 // AddTools adds search and get to a server, and validate_plantuml if [Options] asked for it. It also
 // appends a line about the docs to the server's instructions, and turns a panic in any of the
 // server's handlers into an error reply.
-func (d *Docs) AddTools(server *mcp.Server) {
-	listing := &listing{docs: d, server: server}
+func (d *Docs) AddTools(server *mcp.Server) { d.addTools(server) }
+
+func (d *Docs) addTools(server *mcp.Server) *toolset {
+	t := &toolset{docs: d, server: server}
 	ctx, cancel := context.WithTimeout(context.Background(), startWait)
 	defer cancel()
-	if !listing.refresh(ctx) {
-		listing.advertise(doctools.WhileLoading(d.sources))
-		go listing.refresh(context.Background()) // ends with the first load or with Close
+	if !t.refresh(ctx) {
+		t.advertise(doctools.WhileLoading(d.sources))
+		go t.refresh(context.Background()) // ends with the first load or with Close
 	}
 	if d.plantUML != nil {
 		d.plantUMLTool().AddTo(server)
 	}
-	server.AddReceivingMiddleware(d.recoverPanics, listing.keepCurrent)
+	server.AddReceivingMiddleware(d.recoverPanics, t.keepCurrent)
+	return t
 }
 
-// listing keeps one server's tool definitions and instructions in step with the docs.
-type listing struct {
+// toolset is search and get in one server. It keeps their definitions in step with the docs.
+type toolset struct {
 	docs   *Docs
 	server *mcp.Server
 
@@ -48,45 +53,46 @@ type listing struct {
 }
 
 // refresh advertises the current docs, and reports whether they had loaded before ctx ended.
-func (l *listing) refresh(ctx context.Context) bool {
-	return l.docs.catalog.Use(ctx, func(library *reply.Library) error {
-		l.advertise(l.docs.editionOf(library).offer)
+func (t *toolset) refresh(ctx context.Context) bool {
+	return t.docs.catalog.Use(ctx, func(library *reply.Library) error {
+		t.advertise(t.docs.editionOf(library).offer)
 		return nil
 	}) == nil
 }
 
-func (l *listing) advertise(offer *doctools.Offer) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (t *toolset) advertise(offer *doctools.Offer) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	// Adding a tool again makes the server notify its clients, which is for real changes only.
-	if l.offer == nil || l.offer != offer && l.offer.Advertised() != offer.Advertised() {
-		l.server.AddTool(offer.Search.Definition(), l.docs.callTool)
-		l.server.AddTool(offer.Get.Definition(), l.docs.callTool)
+	if t.offer == nil || t.offer != offer && t.offer.Advertised() != offer.Advertised() {
+		for _, offered := range offer.Tools {
+			t.server.AddTool(offered.Definition(), t.handle)
+		}
 	}
-	l.offer = offer
+	t.offer = offer
 }
 
-func (l *listing) keepCurrent(next mcp.MethodHandler) mcp.MethodHandler {
+func (t *toolset) keepCurrent(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		l.refresh(noWait(ctx))
+		t.refresh(noWait(ctx))
 		result, err := next(ctx, method, request)
 		if err != nil {
 			return nil, err
 		}
 		switch result := result.(type) {
 		case *mcp.InitializeResult:
-			result.Instructions = l.instructions(result.Instructions)
+			result.Instructions = t.instructions(result.Instructions)
 		case *mcp.DiscoverResult:
-			result.Instructions = l.instructions(result.Instructions)
+			result.Instructions = t.instructions(result.Instructions)
 		}
 		return result, nil
 	}
 }
 
-func (l *listing) instructions(own string) string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return strings.TrimSpace(own + "\n" + l.offer.Instructions)
+func (t *toolset) instructions(own string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(own + "\n" + t.offer.Instructions)
 }
 
 // noWait makes the catalog answer at once: with the docs, or that they are still loading.
@@ -96,26 +102,36 @@ func noWait(ctx context.Context) context.Context {
 	return ctx
 }
 
-// callTool checks and runs a call against the docs as they are now, which may be later than the
-// definition that the client saw.
-func (d *Docs) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+// handle is the [mcp.ToolHandler] of both tools.
+func (t *toolset) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, loadWait)
 	defer cancel()
-	var result *mcp.CallToolResult
-	err := d.catalog.Use(ctx, func(library *reply.Library) (err error) {
-		offer := d.editionOf(library).offer
-		called := offer.Search
-		if request.Params.Name == offer.Get.Name {
-			called = offer.Get
-		}
-		result, err = called.Handle(ctx, request)
-		return err
-	})
+	result, err := t.run(ctx, request)
 	if err != nil {
 		result = &mcp.CallToolResult{}
 		result.SetError(err)
 	}
 	return result, nil
+}
+
+var errOtherTool = errors.New("not a tool of the docs")
+
+// run checks and runs a call against the docs as they are now, which may be later than the
+// definition that the client saw. ctx bounds only the wait for them to load.
+func (t *toolset) run(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+	err = t.docs.catalog.Use(ctx, func(library *reply.Library) (err error) {
+		offer := t.docs.editionOf(library).offer
+		t.advertise(offer)
+		i := slices.IndexFunc(offer.Tools, func(offered tool.Tool) bool { return offered.Name == request.Params.Name })
+		if i < 0 {
+			return errOtherTool
+		}
+		t.docs.cores <- struct{}{}
+		defer func() { <-t.docs.cores }()
+		result, err = offer.Tools[i].Handle(context.WithoutCancel(ctx), request)
+		return err
+	})
+	return result, err
 }
 
 func (d *Docs) plantUMLTool() tool.Tool {

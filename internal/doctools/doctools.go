@@ -27,7 +27,7 @@ const (
 // Offer is the tools and instructions for one library. The tools run only while it is mapped.
 type Offer struct {
 	Instructions string
-	Get, Search  tool.Tool
+	Tools        []tool.Tool // by name, as tools/list has them
 }
 
 // For returns the offer for a library.
@@ -82,7 +82,7 @@ func offer(library *reply.Library, subject string, filters []tool.Param) *Offer 
 	if subject != "" {
 		instructions = fmt.Sprintf("Docs of %s. Search first; get an id only if its lines do not answer.", subject)
 	}
-	return &Offer{Instructions: instructions, Get: get(library), Search: search(library, filters)}
+	return &Offer{Instructions: instructions, Tools: []tool.Tool{get(library), search(library, filters)}}
 }
 
 func search(library *reply.Library, filters []tool.Param) tool.Tool {
@@ -125,13 +125,13 @@ func get(library *reply.Library) tool.Tool {
 // Advertised returns what a client receives before its first call: the result of tools/list as it
 // is on the wire, and on the next line the instructions.
 func (o *Offer) Advertised() string {
-	var listing strings.Builder
-	encoder := json.NewEncoder(&listing)
+	listing := &mcp.ListToolsResult{Cacheable: mcp.Cacheable{CacheScope: "public"}}
+	for _, offered := range o.Tools {
+		listing.Tools = append(listing.Tools, offered.Definition())
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	// Definitions hold only strings and numbers, which always encode.
-	_ = encoder.Encode(&mcp.ListToolsResult{
-		Cacheable: mcp.Cacheable{CacheScope: "public"},
-		Tools:     []*mcp.Tool{o.Get.Definition(), o.Search.Definition()},
-	})
-	return listing.String() + o.Instructions
+	_ = encoder.Encode(listing) // it holds only strings and numbers
+	return text.String() + o.Instructions
 }
