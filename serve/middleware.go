@@ -2,9 +2,7 @@ package serve
 
 import (
 	"context"
-	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,17 +18,6 @@ func (d *Docs) recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error; the server's log has the details"}
 			}
 		}()
-		return next(ctx, method, request)
-	}
-}
-
-// onlyTools refuses the features that the server does not declare, which the SDK would answer.
-func onlyTools(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		switch feature, _, _ := strings.Cut(method, "/"); feature {
-		case "prompts", "resources", "completion", "logging":
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("method not found: %q", method)}
-		}
 		return next(ctx, method, request)
 	}
 }

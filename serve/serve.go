@@ -80,6 +80,6 @@ func (d *Docs) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) erro
 func (d *Docs) newServer(ctx context.Context, tools *mcp.ToolCapabilities) *toolset {
 	server := mcp.NewServer(&mcp.Implementation{Name: "docgen", Version: d.version},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: tools}})
-	server.AddReceivingMiddleware(onlyTools, cancelWith(ctx))
+	server.AddReceivingMiddleware(cancelWith(ctx))
 	return d.addTools(server)
 }

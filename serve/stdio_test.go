@@ -39,7 +39,7 @@ func TestStdioAnswersBadLinesAndGoesOn(t *testing.T) {
 		"no version":       {`{"id":7,"method":"ping"}`, `"id":7`},
 		"no method":        {`{"jsonrpc":"2.0","id":"x"}`, `"id":"x"`},
 		"object as id":     {`{"jsonrpc":"2.0","id":{},"method":"ping"}`, `"id":null`},
-		"nested deeply":    {toolCall(1, "get", strings.Repeat("[", 5000)+strings.Repeat("]", 5000)), `{"code":-32600,`},
+		"nested deeply":    {toolCall(1, "get", strings.Repeat("[", 50_000)+strings.Repeat("]", 50_000)), `{"code":-32700,`},
 		"too long":         {toolCall(1, "search", `{"query":"`+strings.Repeat("a", 3*maxRequestBytes)+`"}`), "at most 1048576 bytes"},
 		"batch":            {"[" + ping + "]", `{"code":-32600,`},
 		"space around":     {" " + ping + " \r", `"id":1,"result":{}`},
@@ -47,7 +47,7 @@ func TestStdioAnswersBadLinesAndGoesOn(t *testing.T) {
 		"null arguments":   {toolCall(1, "search", "null"), "query is missing"},
 		"null params":      {`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":null}`, `{"code":-32600,`},
 		"unknown tool":     {toolCall(1, "find", "{}"), `{"code":-32602,`},
-		"undeclared":       {`{"jsonrpc":"2.0","id":1,"method":"prompts/list"}`, `{"code":-32601,`},
+		"unknown method":   {`{"jsonrpc":"2.0","id":1,"method":"pots/list"}`, `{"code":-32601,`},
 		"blank, then ping": {"\n" + ping, `"id":1,"result":{}`},
 	} {
 		t.Run(name, func(t *testing.T) {
