@@ -12,12 +12,15 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"docgen/internal/index"
+	"docgen/site"
 )
 
-// expectation is the expect.json of a small site in testdata/cases.
+// expectation is the expect.json that opens a case in testdata/cases. The other files of the archive
+// are a small site, and perhaps files want/ID.md with the exact text of some of its pages.
 type expectation struct {
 	Dir  string
 	Args []string
@@ -54,11 +57,8 @@ func runCase(t *testing.T, archive string) {
 	if err := build.Run(); build.ProcessState.ExitCode() != want.Exit {
 		t.Fatalf("build: %v, want exit %d\n%s", err, want.Exit, &stderr)
 	}
-	if want.Addresses != nil {
-		slices.Sort(want.Addresses)
-		if diff := cmp.Diff(want.Addresses, pageAddresses(t, out)); diff != "" {
-			t.Errorf("addresses (-want +got):\n%s", diff)
-		}
+	if want.Exit == 0 {
+		checkPages(t, out, filepath.Join(work, "want"), want.Addresses)
 	}
 	for _, check := range want.Checks {
 		var text string
@@ -139,19 +139,28 @@ func searchSnippets(t *testing.T, out string, words []string) string {
 	return all.String()
 }
 
-func pageAddresses(t *testing.T, out string) []string {
+func checkPages(t *testing.T, out, wantDir string, wantAddresses []string) {
 	t.Helper()
 	x, err := index.Open(filepath.Join(out, index.FileName))
 	must(t, err)
-	addresses := make([]string, x.Len())
-	for i := range addresses {
-		meta, err := x.Meta(i)
-		must(t, err)
-		addresses[i] = meta.URL
-	}
+	var addresses []string
+	texts := map[string]string{}
+	must(t, x.Pages(func(p *site.Page) error {
+		addresses, texts[p.ID+".md"] = append(addresses, p.URL), string(p.Text)
+		return nil
+	}))
 	must(t, x.Close())
-	slices.Sort(addresses)
-	return addresses
+	if diff := cmp.Diff(wantAddresses, addresses, cmpopts.SortSlices(strings.Compare)); diff != "" && wantAddresses != nil {
+		t.Errorf("addresses (-want +got):\n%s", diff)
+	}
+	files, _ := os.ReadDir(wantDir)
+	for _, file := range files {
+		want, err := os.ReadFile(filepath.Join(wantDir, file.Name()))
+		must(t, err)
+		if diff := cmp.Diff(string(want), texts[file.Name()]); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", file.Name(), diff)
+		}
+	}
 }
 
 func must(t *testing.T, err error) {

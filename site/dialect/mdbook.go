@@ -93,16 +93,16 @@ func (b *mdbook) Arrange(docs []*Doc) ([]*Doc, error) {
 	docs = OrderByNav(docs, b.nav(readSummary(summary), docsByRel(docs), chapters))
 	byRoute := map[string]*Doc{}
 	for _, doc := range docs {
+		if !chapters[doc] {
+			doc.Hide("not in SUMMARY.md")
+			continue
+		}
 		stem := doc.Stem()
 		if strings.EqualFold(path.Base(stem), "readme") && b.runsByDefault("index") {
 			stem = path.Join(path.Dir(stem), "index")
 		}
 		doc.Place(stem+".html", false)
-		if chapters[doc] {
-			byRoute[doc.Route] = doc
-		} else {
-			doc.Hide("not in SUMMARY.md")
-		}
+		byRoute[doc.Route] = doc
 	}
 	// The first chapter is the front page too.
 	if first := slices.IndexFunc(docs, func(d *Doc) bool { return chapters[d] }); first >= 0 && byRoute["index.html"] == nil {

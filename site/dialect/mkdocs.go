@@ -92,8 +92,7 @@ func (m *mkdocs) Arrange(docs []*Doc) ([]*Doc, error) {
 			return nil, err
 		}
 	}
-	m.addRedirects(docs)
-	return docs, nil
+	return m.redirect(docs), nil
 }
 
 func (m *mkdocs) Expand(doc *Doc, body *source.Text) *source.Text {
@@ -154,13 +153,12 @@ func (m *mkdocs) place(doc *Doc, stem string) {
 	}
 }
 
-// addRedirects follows the redirects plugin, which writes over a page that is still at the old place.
-func (m *mkdocs) addRedirects(docs []*Doc) {
+// redirect follows the redirects plugin, which writes over a page that is still at the old place.
+func (m *mkdocs) redirect(docs []*Doc) []*Doc {
 	byRel := docsByRel(slices.DeleteFunc(slices.Clone(docs), func(d *Doc) bool { return d.Variant != "" }))
+	replaced := map[*Doc]bool{}
 	for from, to := range m.plugins["redirects"].Get("redirect_maps").Entries() {
-		if old := byRel[from]; old != nil {
-			old.Hide("redirected")
-		}
+		replaced[byRel[from]] = true
 		file, _, _ := strings.Cut(to.String(), "#")
 		if target := byRel[file]; target != nil {
 			old := &Doc{Rel: from}
@@ -168,4 +166,5 @@ func (m *mkdocs) addRedirects(docs []*Doc) {
 			target.Aliases = append(target.Aliases, old.Route)
 		}
 	}
+	return slices.DeleteFunc(docs, func(d *Doc) bool { return replaced[d] })
 }

@@ -20,38 +20,52 @@ func blogDirs(blog project.Value) (dir, posts string) {
 	return dir, path.Clean(strings.ReplaceAll(cmp.Or(blog.Get("post_dir").String(), "{blog}/posts"), "{blog}", dir))
 }
 
-// arrangeBlog gives the posts of a blog their addresses and puts them last: pinned, then newest first.
+// arrangeBlog puts a blog last: its index, its pinned posts, and then the newest first.
 func (m *mkdocs) arrangeBlog(docs []*Doc, blog project.Value) ([]*Doc, error) {
 	dir, postDir := blogDirs(blog)
-	var pages, posts []*Doc
+	var pages, indexes, posts []*Doc
 	dates := map[*Doc]time.Time{}
 	for _, doc := range docs {
-		if doc.Hidden != "" || postDir != "." && !strings.HasPrefix(doc.Rel, postDir+"/") || doc.Stem() == path.Join(dir, "index") {
+		isIndex := doc.Stem() == path.Join(dir, "index")
+		switch {
+		case isIndex && dir != ".":
+			indexes = append(indexes, doc)
+		case isIndex, doc.Hidden != "", postDir != "." && !strings.HasPrefix(doc.Rel, postDir+"/"):
 			pages = append(pages, doc)
-			continue
+		default:
+			date, err := m.placePost(doc, blog)
+			if err != nil {
+				return nil, err
+			}
+			posts, dates[doc] = append(posts, doc), date
 		}
-		created := doc.Front.Get("date")
-		if created.Kind == project.Map {
-			created = created.Get("created")
-		}
-		date, ok := created.Time()
-		if !ok {
-			return nil, m.env.Project.Error(doc.Path, max(created.Line, 1), "a blog post needs a date", "give it as date: 2024-01-31")
-		}
-		if blog.Get("draft_if_future_date").True() && !doc.Front.Get("draft").False() && date.After(time.Now()) {
-			m.withhold(doc, Draft)
-		}
-		m.place(doc, path.Join(dir, m.postPath(doc, date, blog)))
-		doc.Group = []string{"Blog"}
-		if dir != "." {
-			doc.Group = []string{Humanize(path.Base(dir))}
-		}
-		posts, dates[doc] = append(posts, doc), date
 	}
 	slices.SortStableFunc(posts, func(a, b *Doc) int {
 		return cmp.Or(trueFirst(a.Front.Get("pin").True(), b.Front.Get("pin").True()), dates[b].Compare(dates[a]))
 	})
-	return append(pages, posts...), nil
+	group := []string{Humanize(cmp.Or(strings.Trim(path.Base(dir), "."), "blog"))}
+	for _, doc := range slices.Concat(indexes, posts) {
+		doc.Group = group
+	}
+	return slices.Concat(pages, indexes, posts), nil
+}
+
+// placePost gives a post its address, or hides it if its day has not come, and returns its date.
+func (m *mkdocs) placePost(doc *Doc, blog project.Value) (time.Time, error) {
+	created := doc.Front.Get("date")
+	if created.Kind == project.Map {
+		created = created.Get("created")
+	}
+	date, ok := created.Time()
+	if !ok {
+		return date, m.env.Project.Error(doc.Path, max(created.Line, 1), "a blog post needs a date", "give it as date: 2024-01-31")
+	}
+	if blog.Get("draft_if_future_date").True() && !doc.Front.Get("draft").False() && date.After(time.Now()) {
+		m.withhold(doc, Draft)
+	}
+	dir, _ := blogDirs(blog)
+	m.place(doc, path.Join(dir, m.postPath(doc, date, blog)))
+	return date, nil
 }
 
 func trueFirst(a, b bool) int {

@@ -101,9 +101,9 @@ func (m *mkdocs) hide(docs []*Doc) error {
 	encryption, encrypts := m.plugins["encryptcontent"]
 	for _, doc := range docs {
 		switch {
-		case matchesPathSpec(excluded, doc.Rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(doc.Rel) }):
+		case excluded.Match(doc.Rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(doc.Rel) }):
 			doc.Hide(Excluded)
-		case matchesPathSpec(drafts, doc.Rel):
+		case drafts.Match(doc.Rel):
 			m.withhold(doc, Draft)
 		case encrypts && isEncrypted(doc.Front, encryption):
 			m.withhold(doc, Private)
@@ -148,16 +148,3 @@ func pathSpec(v project.Value) project.Patterns {
 }
 
 var trailingComment = markup.Pattern(`[ \t]+#.*`)
-
-// matchesPathSpec is Match, except that a pattern for a folder also overrules earlier exceptions.
-func matchesPathSpec(spec project.Patterns, rel string) bool {
-	for i := len(spec) - 1; i >= 0; i-- {
-		if matched, decided := spec[i:i+1].Decide(rel, false); decided {
-			return matched
-		}
-		if spec[i:].Match(rel) {
-			return true
-		}
-	}
-	return false
-}

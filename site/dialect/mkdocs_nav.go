@@ -223,7 +223,9 @@ func (n *mkdocsNav) navFile(dir, plugin, option, fallback string) string {
 	if !n.uses(plugin) {
 		return ""
 	}
-	return n.env.Project.Find(filepath.Join(n.docsDir, dir), cmp.Or(n.plugins[plugin].Get(option).String(), fallback))
+	name := filepath.Join(dir, cmp.Or(n.plugins[plugin].Get(option).String(), fallback))
+	defaultLanguage, _ := mkdocsLanguages(n.plugins["i18n"])
+	return n.env.Project.Find(n.docsDir, filepath.Join(cmp.Or(n.variant, defaultLanguage), name), name)
 }
 
 // reportMissing reports an entry that names a markdown file which does not exist.

@@ -112,7 +112,13 @@ func Dedent(text *source.Text) *source.Text {
 // Prefix returns what further lines need before them to stay in the list item or quote of the last
 // line of text: its leading spaces and quote marks, with list markers as spaces.
 func Prefix(text []byte) string {
-	line := text[bytes.LastIndexByte(text, '\n')+1:]
+	const longestLine = 4096 // looking further back would be quadratic on one huge line
+	line := text[max(len(text)-longestLine, 0):]
+	newline := bytes.LastIndexByte(line, '\n')
+	if newline < 0 && len(line) < len(text) {
+		return ""
+	}
+	line = line[newline+1:]
 	prefix := bytes.Clone(line[:source.LeadWidth(line)])
 	for i, c := range prefix {
 		if c != '>' && c != '\t' {

@@ -19,7 +19,7 @@ import (
 const (
 	includePlugin = "include-markdown"
 	quoted        = `"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`
-	maxRanges     = 20 // in one directive; each may repeat the whole file
+	maxRanges     = 100 // in one directive
 )
 
 var (
@@ -36,10 +36,14 @@ func (p *page) read(inc markup.Include) *source.Text {
 	return p.includer.Read(inc)
 }
 
-// selectLines joins the comma-separated ranges of a file, or returns nil if none has a line.
+// selectLines joins the comma-separated ranges of a file, or returns nil if none has a line, or if
+// they would multiply the file.
 func selectLines(file *source.Text, ranges string, bounds func(string) (first, last int)) *source.Text {
 	var out source.Builder
-	for _, lines := range strings.SplitN(ranges, ",", maxRanges) {
+	for i, lines := range strings.Split(ranges, ",") {
+		if i == maxRanges || out.Len() > 2*len(file.Bytes) {
+			return nil
+		}
 		first, last := bounds(strings.TrimSpace(lines))
 		if part := markup.LineRange(file, first, last); part != nil {
 			out.Append(part)

@@ -52,7 +52,11 @@ func (c *converter) inline(start, end int) {
 		}
 		replacement, length := c.rewrite(text[start:at], text[at:min(at+maxInline, end)])
 		if length > 0 {
-			c.out.Copy(c.text, copied, at)
+			before := text[copied:at]
+			if replacement == "" && at+length < end && bytes.ContainsAny(text[at+length:][:1], "]*_") && text[at+length-1] != ' ' {
+				before = bytes.TrimRight(before, " ") // or "**Text :icon:**" would not be bold
+			}
+			c.out.Copy(c.text, copied, copied+len(before))
 			c.out.WriteString(replacement)
 			copied = at + length
 		}
@@ -80,9 +84,9 @@ func (c *converter) rewrite(before, rest []byte) (string, int) {
 		return c.emphasis("pymdownx.mark", before, rest)
 	case "^^":
 		return c.emphasis("pymdownx.caret", before, rest)
-	case "](": // CommonMark wants a destination with spaces in angle brackets
+	case "](": // CommonMark allows no spaces in a destination
 		if m := spacedTarget().FindSubmatch(rest); m != nil {
-			return "](<" + string(m[1]) + ">" + string(m[2]) + ")", len(m[0])
+			return "](" + strings.ReplaceAll(string(m[1]), " ", "%20") + string(m[2]) + ")", len(m[0])
 		}
 	}
 	switch rest[0] {
