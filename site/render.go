@@ -86,7 +86,7 @@ func (s *Site) sourceName(file string) string {
 func (s *Site) noteDiagrams(text *source.Text, doc *clean.Document) {
 	for _, found := range doc.Diagrams {
 		d, at := Diagram{Source: found.Source}, found.Offset
-		for range strings.Lines(cmp.Or(found.Source, "\n")) {
+		for range strings.Lines(found.Source) {
 			line, _, _ := bytes.Cut(text.Bytes[at:], []byte("\n"))
 			// By its last byte, since the indent of an included line comes from the including page.
 			d.Lines = append(d.Lines, text.Pos(at+max(len(line)-1, 0)))

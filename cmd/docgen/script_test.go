@@ -14,6 +14,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected files inside the scripts")
 
+// plantUMLVariable holds the URL of a real server, for the scripts under the condition [plantuml].
+const plantUMLVariable = "DOCGEN_TEST_PLANTUML_URL"
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"docgen": main})
 }
@@ -28,7 +31,14 @@ func TestScript(t *testing.T) {
 			home := filepath.Join(env.WorkDir, ".home")
 			env.Setenv("HOME", home)
 			env.Setenv("LocalAppData", home)
+			env.Setenv(plantUMLVariable, os.Getenv(plantUMLVariable))
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "plantuml" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Getenv(plantUMLVariable) != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":    scriptExits,
