@@ -9,7 +9,7 @@ package build
 import (
 	"cmp"
 	"context"
-	"errors"
+	"path/filepath"
 	"slices"
 
 	"docgen/internal/diag"
@@ -61,7 +61,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 }
 
 func run(ctx context.Context, o Options, d disk) (*Report, error) {
-	o.Dir, o.Out = cmp.Or(o.Dir, "."), cmp.Or(o.Out, DefaultOut)
+	o.Dir, o.Out = cmp.Or(o.Dir, "."), filepath.Clean(cmp.Or(o.Out, DefaultOut))
 	if err := refuseAround(o.Out, o.Dir); err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func run(ctx context.Context, o Options, d disk) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(refuseAround(o.Out, s.Roots()...), refuseAmong(out, o.Dir)); err != nil {
+	if err := cmp.Or(refuseAround(o.Out, s.Roots()...), refuseAmong(out, s.Roots())); err != nil {
 		return nil, err
 	}
 	report := &Report{Info: s.Info(), Pages: s.Len()}

@@ -111,13 +111,14 @@ func TestWhatIsNotDocgensStopsTheBuild(t *testing.T) {
 	}
 }
 
-func TestSomeoneElsesIndexStopsTheBuild(t *testing.T) {
-	theirs := tree{"llms.idx": "another tool's file"}
-	out := theirs.create(t)
-	if _, err := Run(t.Context(), options(firstEdition.create(t), out)); !errors.As(err, new(diag.List)) {
-		t.Errorf("got %v, want a finding", err)
+func TestAFolderThatWasNeverBuiltIsGivenNoBenefitOfDoubt(t *testing.T) {
+	for _, theirs := range []tree{{"llms.idx": "another tool's file"}, {"llms.txt": ""}} {
+		out := theirs.create(t)
+		if _, err := Run(t.Context(), options(firstEdition.create(t), out)); !errors.As(err, new(diag.List)) {
+			t.Errorf("got %v, want a finding", err)
+		}
+		expectTree(t, out, theirs)
 	}
-	expectTree(t, out, theirs)
 }
 
 func TestOnlyIntactOwnFilesAreRemoved(t *testing.T) {

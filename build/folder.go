@@ -27,10 +27,10 @@ const (
 type folder struct {
 	disk    disk
 	dir     string
-	private bool     // nobody else keeps files here
 	created []string // the folder and its parents, innermost first, as far as this build made them
 	lock    *flock.Flock
 	before  map[string]bool // the regular files that it held at the start
+	built   bool            // docgen has written here before
 
 	mu      sync.Mutex
 	outputs map[string]bool // every file of this build, and whether it differs from the one in place
@@ -38,7 +38,7 @@ type folder struct {
 
 // openFolder waits for other builds, and clears away what a killed one left.
 func openFolder(ctx context.Context, o Options, d disk) (*folder, error) {
-	f := &folder{disk: d, dir: o.Out, private: o.IndexOnly, before: map[string]bool{}, outputs: map[string]bool{}}
+	f := &folder{disk: d, dir: o.Out, before: map[string]bool{}, outputs: map[string]bool{}}
 	if err := f.waitForLock(ctx, o.Waiting); err != nil {
 		f.removeIfEmpty()
 		return nil, fmt.Errorf("cannot write to %s: %w", o.Out, err)
@@ -48,6 +48,7 @@ func openFolder(ctx context.Context, o Options, d disk) (*folder, error) {
 		return nil, err
 	}
 	f.list(".")
+	f.built = o.IndexOnly || f.wasBuilt()
 	return f, nil
 }
 

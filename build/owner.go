@@ -14,11 +14,8 @@ import (
 	"docgen/internal/seal"
 )
 
-// sealOf tells whether docgen wrote the regular file of this name.
+// sealOf tells whether docgen wrote the text file of this name.
 func (f *folder) sealOf(name string) seal.State {
-	if name == index.FileName {
-		return f.sealOfIndex()
-	}
 	file, err := open(f.path(name))
 	if err != nil {
 		return seal.None
@@ -32,21 +29,17 @@ func (f *folder) sealOf(name string) seal.State {
 	return state
 }
 
-// sealOfIndex knows an index by its header. One that is damaged past that is still docgen's if the
-// files beside it are, since building again is the remedy for damage.
-func (f *folder) sealOfIndex() seal.State {
-	x, err := index.Open(f.path(index.FileName))
-	if err == nil {
-		_ = x.Close()
-	}
-	if err == nil || errors.Is(err, index.ErrDamaged) || errors.Is(err, index.ErrNewer) || f.private || f.wasBuilt() {
-		return seal.Intact
-	}
-	return seal.None
-}
-
-// wasBuilt reports whether the folder holds the text of an earlier build.
+// wasBuilt reports whether an earlier build left its index or its text here.
 func (f *folder) wasBuilt() bool {
+	if f.before[index.FileName] {
+		x, err := index.Open(f.path(index.FileName))
+		if err == nil {
+			_ = x.Close()
+		}
+		if err == nil || errors.Is(err, index.ErrDamaged) || errors.Is(err, index.ErrNewer) {
+			return true
+		}
+	}
 	return slices.ContainsFunc([]string{generate.ListName, generate.DumpName}, func(name string) bool {
 		return f.before[name] && f.sealOf(name) != seal.None
 	})
@@ -95,7 +88,9 @@ func (f *folder) obstacle(name string, found fs.FileInfo) string {
 		return "is a folder, where docgen would write a file"
 	case !found.Mode().IsRegular():
 		return "is a link or a special file, which docgen neither follows nor replaces"
-	case found.Size() == 0: // nothing to lose, and what a power cut leaves of a new file
+	case f.built && name == index.FileName: // however damaged, since building again is the remedy
+		return ""
+	case f.built && found.Size() == 0: // what a power cut leaves of a new file
 		return ""
 	}
 	switch f.sealOf(name) {

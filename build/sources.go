@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"docgen/internal/index"
 	"docgen/internal/seal"
 )
 
@@ -25,9 +24,10 @@ func refuseAround(out string, sources ...string) error {
 
 // refuseAmong refuses an output folder that is a part of the sources. Nothing in the output folder
 // is read, so the pages there would drop out of the site unnoticed.
-func refuseAmong(out *folder, dir string) error {
+func refuseAmong(out *folder, roots []string) error {
 	usualNames := []string{DefaultOut, "out", "build", "public", "static", "site", "_site"}
-	if !contains(dir, out.dir) || slices.Contains(usualNames, filepath.Base(out.dir)) || out.before[index.FileName] || out.wasBuilt() {
+	inSources := slices.ContainsFunc(roots, func(root string) bool { return contains(root, out.dir) })
+	if !inSources || out.built || slices.Contains(usualNames, filepath.Base(out.dir)) {
 		return nil
 	}
 	var pages []string

@@ -78,7 +78,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		return err
 	}
 	if name := nearestFlag(cmd, unknown.GetSpecifiedName()); name != "" && unknown.GetSpecifiedShortnames() == "" {
-		return fmt.Errorf("%w; did you mean --%s?", err, name) //nolint:staticcheck // The message is a question.
+		return fmt.Errorf("%w; did you mean --%s?", err, name)
 	}
 	if strings.Contains(cmd.Use, "QUERY") {
 		return fmt.Errorf(`%w; to search for text that starts with a dash, put "--" before it`, err)

@@ -3,6 +3,7 @@ package terminal
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWriterShowsControlsAndKeepsSplitCharacters(t *testing.T) {
@@ -21,5 +22,19 @@ func TestWriterShowsControlsAndKeepsSplitCharacters(t *testing.T) {
 func TestLineHasNoBreaks(t *testing.T) {
 	if got, want := Line("a\nb\tc"), "a␊b␉c"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestProgressDrawsSeldomAndLeavesNothing(t *testing.T) {
+	var screen strings.Builder
+	bar := &Progress{out: &screen, unit: "pages"}
+	bar.Show(1, 4)
+	bar.last = time.Now().Add(time.Hour)
+	bar.Show(2, 4)
+	bar.Show(4, 4)
+	bar.Clear()
+	want := "\r[======                  ] 1/4 pages\r[========================] 4/4 pages\r" + strings.Repeat(" ", 36) + "\r"
+	if screen.String() != want {
+		t.Errorf("got %q, want %q", screen.String(), want)
 	}
 }
