@@ -61,15 +61,14 @@ func openStarlight(env Env) (Dialect, error) {
 		l.ending = ".html"
 	}
 	sources := s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", "src"))
-	extensions := []string{".md", ".mdx", ".mdoc", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn"}
 	title := l.theme.field("title")
 	s.site = Site{
 		Name:    title.Or(title.Get(l.language(l.defaultLocale())).Or("")),
 		Summary: l.theme.field("description").Or(""),
 		BaseURL: joinBase(s.config.field("site").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "base", "")),
 		Roots: []Root{
-			{Dir: cmp.Or(env.Settings.Source, l.readCollection(sources)), Extensions: extensions},
-			{Dir: filepath.Join(sources, "pages"), Extensions: extensions},
+			{Dir: cmp.Or(env.Settings.Source, l.readCollection(sources)), Extensions: []string{".md", ".mdx", ".mdoc"}},
+			{Dir: filepath.Join(sources, "pages")},
 		},
 		Assets: []string{s.folder(s.config.field("publicDir").Or("public"))},
 		Serves: func(route string) bool { return s.servesScript(filepath.Join(sources, "pages"), route) },

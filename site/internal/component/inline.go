@@ -4,8 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"sync"
 
+	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
+)
+
+var (
+	destinationEncoder = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer(" ", "%20", "\t", "", "\n", "", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C")
+	})
+	markdownEscape = markup.Pattern(`\\([<>{}\[\]*_|])`)
 )
 
 // Escape returns one line of markdown that shows plain text as it is. Code spans stay code.
@@ -36,8 +45,7 @@ func Link(text, destination string) string {
 	if destination == "" || destination == "#" || strings.HasPrefix(strings.ToLower(destination), "javascript:") {
 		return text
 	}
-	encode := strings.NewReplacer(" ", "%20", "\t", "", "\n", "", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C")
-	return "[" + cmp.Or(text, Escape(destination)) + "](" + encode.Replace(destination) + ")"
+	return "[" + cmp.Or(text, Escape(destination)) + "](" + destinationEncoder().Replace(destination) + ")"
 }
 
 func (c *converter) inlineElement(w *writer, n *node) {
@@ -138,7 +146,7 @@ func (c *converter) codeSpan(w *writer, n *node) {
 		return
 	}
 	code := strings.Join(strings.Fields(c.plain(n.children)), " ")
-	code = strings.NewReplacer(`\<`, "<", `\>`, ">", `\{`, "{", `\}`, "}", `\[`, "[", `\]`, "]", `\*`, "*", `\_`, "_", `\|`, "|").Replace(code)
+	code = markdownEscape().ReplaceAllString(code, "$1")
 	switch {
 	case code == "":
 		c.drop(w, n)

@@ -143,7 +143,9 @@ func (w *writer) flatten(t *source.Text) {
 	}
 }
 
-func escapePipes(s string) string { return strings.NewReplacer(`\|`, `\|`, `|`, `\|`).Replace(s) }
+func escapePipes(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, `\|`, "|"), "|", `\|`)
+}
 
 // oneLine joins the lines of text.
 func oneLine(t *source.Text) string {

@@ -12,8 +12,12 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// maxTransformSize bounds what is handed to esbuild, whose parser recurses without a limit.
-const maxTransformSize = 256 << 10
+// These bound what is handed to esbuild, which recurses without a limit. Each level of nesting
+// takes an operator, a bracket or a keyword.
+const (
+	maxTransformSize = 256 << 10
+	maxOperators     = 40_000
+)
 
 // SyntaxError is a script that cannot be parsed.
 type SyntaxError struct {
@@ -38,8 +42,8 @@ func parse(file string, source []byte) (*js.AST, error) {
 			return tree, nil
 		}
 	}
-	if len(source) > maxTransformSize {
-		return nil, fmt.Errorf("it is not plain JavaScript, and larger than %d KiB", maxTransformSize>>10)
+	if len(source) > maxTransformSize || countOperators(source) > maxOperators {
+		return nil, fmt.Errorf("it is not plain JavaScript, and has more than %d KiB or %d operators", maxTransformSize>>10, maxOperators)
 	}
 	result := api.Transform(string(source), api.TransformOptions{
 		Loader: loader, Charset: api.CharsetUTF8, JSXFactory: jsxFactory, JSXFragment: `""`, JSXSideEffects: true,
@@ -53,6 +57,15 @@ func parse(file string, source []byte) (*js.AST, error) {
 		return nil, failure
 	}
 	return parsePlain(result.Code)
+}
+
+func countOperators(source []byte) (n int) {
+	for _, c := range source {
+		if strings.IndexByte("!~-+*/%^&|=<>?.([{`", c) >= 0 {
+			n++
+		}
+	}
+	return n
 }
 
 func parsePlain(source []byte) (*js.AST, error) {

@@ -1,0 +1,145 @@
+package component
+
+import (
+	"cmp"
+	"io/fs"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"docgen/internal/diag"
+	"docgen/site/internal/clean"
+	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
+	"docgen/site/internal/source"
+)
+
+// convert reads and writes ´ for a backtick.
+func convert(dir string, syntax Syntax, text string) string {
+	file := filepath.Join(dir, "page.mdx")
+	page := Page{
+		Includer: markup.NewIncludes(project.New(dir), func(diag.Finding) {}, nil).Page(file),
+		Scripts:  jsconfig.NewReader(dir, func(string) ([]byte, error) { return nil, fs.ErrNotExist }),
+		Slug:     clean.GitHubSlug,
+	}
+	converted := page.Convert(source.New(file, "page.mdx", []byte(strings.ReplaceAll(text, "´", "`"))), syntax, nil)
+	return strings.ReplaceAll(string(converted.Bytes), "`", "´")
+}
+
+var conversions = []struct {
+	syntax   Syntax
+	in, want string
+}{
+	{HTML, "<div class=\"a\">\n    <p>One <b>two </b>three</p>\n    four\n</div>\nfive", "One **two** three\n\nfour\n\nfive"},
+	{HTML, "Use <name> or List<T>, the <table> tag and <https://k.example>.", ""},
+	{HTML, "´<b>x</b>´\n\n    <b>code</b>\n\n´´´\n<div>\n´´´", ""},
+	{HTML, "<details><summary>Why</summary>\n\n    <b>code</b>\n\n</details>", "**Why**\n\n´´´\n<b>code</b>\n´´´"},
+	{HTML, "- a\n\n  <div>\n  b\n  </div>\n- c", "- a\n\n  b\n\n- c"},
+	{HTML, "> a\n> <p>b</p>\n> c", "> a\n>\n> b\n>\n> c"},
+	{HTML, "<ol start=2><li>a<li>b<ul><li>c</ul></ol>", "2. a\n3. b\n\n   - c"},
+	{HTML, "<TABLE><tr><th colspan=2>a|b<tr><td rowspan=2>c<td>d<tr><td><p>e<p>f</TABLE>", "| a\\|b |  |\n| --- | --- |\n| c | d |\n|  | e f |"},
+	{HTML, "| a | <div>b</div><code>c|d</code> |", "| a | b´c\\|d´ |"},
+	{HTML, "<pre><code class=\"language-go\">if a &lt; b {\n  <i>c</i>\n}\n</code></pre>", "´´´go\nif a < b {\n  c\n}\n´´´"},
+	{HTML, "<h2 id=\"x\">A</h2><a href=\"a (1).md\"><img src=b.png alt=\"[c]\"></a>", "## A {#x}\n\n[![\\[c\\]](b.png)](a%20%281%29.md)"},
+	{HTML, "a\n<!-- <b>\n´´´ -->\n<script>b</script>\nc <svg><title>d</title></svg><b>e</b>", "a\nc **e**"},
+	{HTML, "<Listing caption=\"A *b*\">\n\nc\n\n</Listing>", "**A \\*b\\***\n\nc"},
+
+	{Containers, "::::tip[A]{icon=x}\n:::note\nb\n:::\n::::\n- c\n\n  ::: warning D :::\n  e", "**Tip: A**\n\n**Note**\n\nb\n\n- c\n\n  **Warning: D**\n\n  e"},
+	{Containers, "::: tabs\n== A\nb\n:::\n== c {d}", "**A**\n\nb\n\n== c {d}"},
+
+	{MDX, "import A from 'a'\nexport const b = {\n\n  c: ´d\n\n´}\n\nimport duties {b.c} apply", "import duties d apply"},
+	{MDX, "a {/* it's ´ */} ´{b}´ {c} {1 + 1}{' '}x \\{d} $x^{2}$ {e f}", "a  ´{b}´ {c} 2 x \\{d} $x^{2}$ {e f}"},
+	{MDX, "      a\n\n  - b\n      - c\n\n        ´´´\n          d\n        ´´´", "a\n\n- b\n  - c\n\n    ´´´\n      d\n    ´´´"},
+	{MDX, "<Demo\n  code={´\n<a>\n\n  b´}\n/>\n´<c/>´", "´´´\n<a>\n\n  b\n´´´\n\n´<c/>´"},
+	{MDX, "<Foo onClick={() => a > b} note=\"Two words\" size=\"big\" /> <Foo {...p}>b</Foo>", "Two words b"},
+	{MDX, "<Cards items={[{title: 'A', href: '/a', description: 'B'}]} />", "- [A](/a): B"},
+	{MDX, "<ul>{['a', 'b'].map(x => <li key={x}>Don't {x}</li>)}</ul>", "- Don't a\n\n- Don't b"},
+	{MDX, "<Details summary={<summary>A</summary>}>\n  b\n</Details>", "**A**\n\nb"},
+	{MDX, "<><Link to=\"/a\">b</Link></>, <code>{'<c>'}</code>", "[b](/a), ´<c>´"},
+	{MDX, "## A <Badge text=\"b\" />\n# C <Badge text=\"d\" />\n## E {#f}", "## A (b) {#a-}\n# C {#c-}\n\n(d)\n## E {#f}"},
+
+	{Vue, "<script setup>\nconst a = 1\n</script>\n\n{{ a }} {{ b() }}´{{ a }}´ <A :title=\"'c' + a\" @click=\"d > 1\"/>", "1 ´{{ a }}´ c1"},
+	{Vue, "::: v-pre\n{{ a }}\n:::\n[b](c){.d} {e}", "{{ a }}\n\n[b](c) {e}"},
+	{Vue, "<Teleport to=\"body\"><template #a>b</template></Teleport>", "b"},
+
+	{Markdoc, "{% tabs %}\n{% tabitem label=\"A\" open=true %}\n    b\n{% /tabitem %}\n{% /tabs %}\n# C {% #d %}", "**A**\n\nb\n\n# C {#d}"},
+}
+
+func TestConvert(t *testing.T) {
+	for _, c := range conversions {
+		want := cmp.Or(c.want, c.in) + "\n"
+		if got := convert(t.TempDir(), c.syntax, c.in+"\n"); got != want {
+			t.Errorf("%s\ngot  %q\nwant %q", c.in, got, want)
+		}
+	}
+}
+
+// However components are nested and indented, their words stay in order and never become code.
+func TestWordsSurviveNesting(t *testing.T) {
+	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir()
+	for range 300 {
+		var page strings.Builder
+		words := 0
+		var write func(indent string, depth int)
+		write = func(indent string, depth int) {
+			for range 1 + random.IntN(3) {
+				inner := indent + []string{"", "  ", "    ", "\t"}[random.IntN(4)]
+				name := []string{"div", "Card", "Tabs", "span", "Steps"}[random.IntN(5)]
+				if depth > 0 && random.IntN(2) == 0 {
+					page.WriteString(indent + "<" + name + ">\n")
+					write(inner, depth-1)
+					page.WriteString(indent + "</" + name + ">\n")
+				} else {
+					words++
+					page.WriteString(inner + "w" + strconv.Itoa(words) + "\n\n")
+				}
+			}
+		}
+		write("", 4)
+		var want strings.Builder
+		for i := range words {
+			want.WriteString("w" + strconv.Itoa(i+1) + "\n\n")
+		}
+		if got := convert(dir, MDX, page.String()); got+"\n" != want.String() {
+			t.Fatalf("%s\ngave\n%s", &page, got)
+		}
+	}
+}
+
+func FuzzConvert(f *testing.F) {
+	for _, c := range conversions {
+		f.Add(uint8(c.syntax), c.in)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, syntax uint8, page string) {
+		if !utf8.ValidString(page) {
+			t.Skip()
+		}
+		got := convert(dir, Syntax(syntax)%(Markdoc+1), "´´´\n<b>{1}</b>\n´´´\n\n"+page)
+		if !utf8.ValidString(got) || !strings.HasPrefix(got, "´´´\n<b>{1}</b>\n´´´\n") {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+// BenchmarkRepeats converts pages that make a scanner look far ahead in vain, again and again.
+func BenchmarkRepeats(b *testing.B) {
+	dir := b.TempDir()
+	for _, unit := range []string{
+		"{", "{{", "{% ", "{<}", "{a}", "<a b=\"", "<a ", "<a b={", "<div>", "<div>a</div>", "|<p>a</p>", "<!--", "<script>", "$$ ", "{´}´",
+		"<b>a", "</b>", "import {\n\n", ":::a\n", "> <p>a</p>", "- ", "<li>a", "# <A/>\n", "<A a b c d>", "{'", "<td>a",
+	} {
+		page := strings.Repeat(unit, 1<<20/len(unit)) + "</b></div></A>"
+		b.Run(strconv.Quote(unit), func(b *testing.B) {
+			for b.Loop() {
+				for _, syntax := range []Syntax{MDX, Vue, Markdoc} {
+					convert(dir, syntax, page)
+				}
+			}
+		})
+	}
+}
