@@ -98,26 +98,32 @@ func (s *session) close() {
 type server func() *exec.Cmd
 
 // latency is how a warm server answered.
-type latency struct{ p50, p99, residentMB float64 }
+type latency struct {
+	p50, p99, residentMB float64
+	cpu                  float64 // milliseconds a call, with the server's start and its warm-up shared out
+}
 
 func (b *bench) timeCalls(start server, calls []request) (latency, error) {
 	s, err := connect(start())
 	if err != nil {
 		return latency{}, err
 	}
-	defer s.close()
 	var samples []float64
 	for range 1 + b.rounds {
 		for _, r := range calls {
 			took, err := s.call(r, nil)
 			if err != nil {
+				s.close()
 				return latency{}, err
 			}
 			samples = append(samples, took)
 		}
 	}
 	warm := samples[len(calls):]
-	return latency{percentile(warm, 50), percentile(warm, 99), residentMB(s.cmd.Process.Pid, b.work)}, nil
+	l := latency{p50: percentile(warm, 50), p99: percentile(warm, 99), residentMB: residentMB(s.cmd.Process.Pid, b.work)}
+	s.close()
+	l.cpu = cpuSeconds(s.cmd.ProcessState) * 1e3 / float64(len(samples))
+	return l, nil
 }
 
 // timeSpawn is the median milliseconds from starting a server, through the handshake, to its first result.

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func timed(cmd *exec.Cmd) (cost, []byte, error) {
 	err := cmd.Run()
 	c := cost{seconds: time.Since(start).Seconds()}
 	if state := cmd.ProcessState; state != nil {
-		c.cpuSeconds = (state.UserTime() + state.SystemTime()).Seconds()
+		c.cpuSeconds = cpuSeconds(state)
 		c.peakMB = float64(state.SysUsage().(*syscall.Rusage).Maxrss) / megabyte
 		if runtime.GOOS != "darwin" {
 			c.peakMB *= 1024
@@ -42,6 +43,10 @@ func timed(cmd *exec.Cmd) (cost, []byte, error) {
 		err = fmt.Errorf("%s: %w: %s", filepath.Base(cmd.Path), err, lastLines(stderr.String()))
 	}
 	return c, stdout.Bytes(), err
+}
+
+func cpuSeconds(state *os.ProcessState) float64 {
+	return (state.UserTime() + state.SystemTime()).Seconds()
 }
 
 func lastLines(text string) string {
@@ -54,6 +59,7 @@ func medianCost(repeats int, run func() (cost, error)) (cost, error) {
 	var seconds, cpu, peak []float64
 	for range repeats {
 		syscall.Sync() // or this run pays for the writes of the last
+		forgetPeak()
 		c, err := run()
 		if err != nil {
 			return cost{}, err
@@ -61,6 +67,13 @@ func medianCost(repeats int, run func() (cost, error)) (cost, error) {
 		seconds, cpu, peak = append(seconds, c.seconds), append(cpu, c.cpuSeconds), append(peak, c.peakMB)
 	}
 	return cost{percentile(seconds, 50), percentile(cpu, 50), percentile(peak, 50)}, nil
+}
+
+// forgetPeak lowers this process's peak memory to its present size. Linux starts a child's peak
+// from its parent's; other systems have neither the habit nor the file.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 }
 
 // percentile uses the nearest rank.

@@ -35,7 +35,7 @@ type report struct {
 type runRow struct {
 	Name       string  `json:"name"`
 	Pages      int     `json:"pages"`
-	InputMB    float64 `json:"input_mb"`
+	PagesMB    float64 `json:"pages_mb"`
 	Seconds    float64 `json:"seconds"`
 	CPUSeconds float64 `json:"cpu_s"`
 	PeakMB     float64 `json:"peak_mb"`
@@ -46,6 +46,7 @@ type callRow struct {
 	Name     string  `json:"name"`
 	P50      float64 `json:"p50_ms"`
 	P99      float64 `json:"p99_ms"`
+	CPU      float64 `json:"cpu_ms_per_call"`
 	Spawn    float64 `json:"spawn_ms"`
 	ServerMB float64 `json:"server_mb"`
 }
@@ -90,10 +91,19 @@ func (b bound) judge(name string, value float64) target {
 
 func newReport(b *bench, pages int, bytes int64) *report {
 	return &report{
-		Corpus: filepath.Base(b.corpus), Pages: pages, CorpusMB: float64(bytes) / megabyte,
+		Corpus: shortName(b.corpus), Pages: pages, CorpusMB: float64(bytes) / megabyte,
 		Queries: len(b.queries), Repeats: b.repeats, Rounds: b.rounds,
 		Machine: fmt.Sprintf("%s/%s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
+}
+
+// shortName is the end of a path, back to the first step that says whose docs they are.
+func shortName(dir string) string {
+	parent, name := filepath.Split(filepath.Clean(dir))
+	if len(parent) > 1 && slices.Contains([]string{"docs", "doc", "documents", "content", "src", "website"}, name) {
+		return shortName(parent) + "/" + name
+	}
+	return name
 }
 
 func (r *report) deliver(w io.Writer, jsonFile string, strict bool) error {
@@ -122,11 +132,11 @@ func (r *report) markdown() string {
 		func(f figures) []string {
 			return row(f.Engine, f.BuildSeconds, f.BuildCPU, f.BuildPeakMB, f.IndexMB, f.SearchP50, f.SearchP99, f.Spawn, f.ServerMB, f.MRR)
 		})
-	text += table(r.Runs, "Command | Pages | Input MB | Wall s | CPU s | Peak MB", func(c runRow) []string {
-		return slices.Insert(row(c.Name, c.InputMB, c.Seconds, c.CPUSeconds, c.PeakMB), 1, strconv.Itoa(c.Pages))
+	text += table(r.Runs, "Command | Pages | Page MB | Wall s | CPU s | Peak MB", func(c runRow) []string {
+		return slices.Insert(row(c.Name, c.PagesMB, c.Seconds, c.CPUSeconds, c.PeakMB), 1, strconv.Itoa(c.Pages))
 	})
-	text += table(r.Calls, "Calls over stdio | p50 ms | p99 ms | Spawn ms | Server MB", func(c callRow) []string {
-		return row(c.Name, c.P50, c.P99, c.Spawn, c.ServerMB)
+	text += table(r.Calls, "Calls over stdio | p50 ms | p99 ms | CPU ms a call | Spawn ms | Server MB", func(c callRow) []string {
+		return row(c.Name, c.P50, c.P99, c.CPU, c.Spawn, c.ServerMB)
 	})
 	text += table(r.Loads, "Clients on /mcp | docgen calls/s | Empty server calls/s", func(l loadRow) []string {
 		return row(strconv.Itoa(l.Clients), l.Docgen, l.Empty)

@@ -96,11 +96,12 @@ func (w *wide) reportBuild(ctx context.Context, name, dir string) (out string, c
 	if out, c, err = w.build(ctx, dir); err != nil {
 		return "", c, err
 	}
-	return out, c, w.reportCost(name, dir, c)
+	return out, c, w.reportCost(name, out, c)
 }
 
-func (w *wide) reportCost(name, dir string, c cost) error {
-	pages, bytes, err := corpusSize(dir)
+// reportCost sizes the work by the pages published in out, since a site may draw them from anywhere.
+func (w *wide) reportCost(name, out string, c cost) error {
+	pages, bytes, err := corpusSize(out)
 	w.report.Runs = append(w.report.Runs, runRow{name, pages, float64(bytes) / megabyte, c.seconds, c.cpuSeconds, c.peakMB})
 	return err
 }
@@ -113,7 +114,7 @@ func (w *wide) reportCalls(name string, start server, calls []request) (spawn fl
 	if spawn, err = w.timeSpawn(start, calls); err != nil {
 		return 0, err
 	}
-	w.report.Calls = append(w.report.Calls, callRow{name, l.p50, l.p99, spawn, l.residentMB})
+	w.report.Calls = append(w.report.Calls, callRow{name, l.p50, l.p99, l.cpu, spawn, l.residentMB})
 	return spawn, nil
 }
 

@@ -43,14 +43,13 @@ func (w *wide) dialects(ctx context.Context) error {
 	}
 	var failures []error
 	for _, dir := range splitList(w.sites) {
-		_, _, err := w.reportBuild(ctx, "build: "+filepath.Join(filepath.Base(filepath.Dir(dir)), filepath.Base(dir)), dir)
+		_, _, err := w.reportBuild(ctx, "build: "+shortName(dir), dir)
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
 }
 
 // writeLargePage makes a folder with one page, "large", whose sections are "part-0" and onward.
-// It streams, since this process's peak memory is the floor of what its children report.
 func (w *wide) writeLargePage() (dir string, sections int, err error) {
 	if dir, err = w.scratch(); err != nil {
 		return "", 0, err
@@ -120,7 +119,7 @@ func (w *wide) rebuild(ctx context.Context) error {
 		}
 	})
 	w.judge("Page files rewritten after one edit", float64(rewritten), atMost(1))
-	return errors.Join(err, w.reportCost("build: one file changed", dir, c))
+	return errors.Join(err, w.reportCost("build: one file changed", out, c))
 }
 
 // reportCommand times a docgen command on the corpus.
@@ -135,7 +134,7 @@ func (w *wide) reportCommand(ctx context.Context, name string, args ...string) e
 	if err != nil {
 		return err
 	}
-	return w.reportCost(name, w.corpus, c)
+	return w.reportCost(name, w.out, c)
 }
 
 func (w *wide) check(ctx context.Context) error {
@@ -173,7 +172,7 @@ func (w *wide) growth(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		name := fmt.Sprintf("%d times the corpus", times)
+		name := fmt.Sprintf("the corpus x %d", times)
 		var out string
 		if out, built[i], err = w.reportBuild(ctx, "build: "+name, dir); err != nil {
 			return err
