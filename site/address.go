@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
@@ -56,15 +57,15 @@ func chooseBase(given, configured string) (base, error) {
 	}
 	b := base{paths: slices.Compact([]string{config.Path, chosen.Path})}
 	if chosen.Host != "" {
-		b.url = chosen.Scheme + "://" + chosen.Host + escapePath(chosen.Path)
+		b.url = chosen.Scheme + "://" + chosen.Host + EscapePath(chosen.Path)
 	}
 	return b, nil
 }
 
-// escapePath percent-encodes all but the characters that are safe anywhere in a markdown link.
-func escapePath(p string) string {
+// EscapePath percent-encodes all but the characters that are safe anywhere in a markdown link.
+func EscapePath(p string) string {
 	unsafe := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9') && !strings.ContainsRune("/-._~@+,=", r)
+		return r > unicode.MaxASCII || !util.IsAlphaNumeric(byte(r)) && strings.IndexByte("/-._~@+,=", byte(r)) < 0
 	}
 	if !strings.ContainsFunc(p, unsafe) {
 		return p

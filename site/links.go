@@ -15,7 +15,6 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/dialect"
 	"docgen/site/internal/clean"
-	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
@@ -191,22 +190,26 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 		}
 		return clean.Target{Action: clean.Unlink}
 	case to.position < 0:
-		return l.point(escapePath(to.Route)+ref.suffix, -1)
+		return l.point(EscapePath(to.Route)+ref.suffix, -1)
 	}
 	anchor := l.anchor(to, ref)
 	if to == l.from && anchor != "" {
 		return clean.Target{Action: clean.Point, Destination: anchor, To: to.position}
 	}
-	return l.point(escapePath(to.ID)+".md"+anchor, to.position)
+	return l.point(EscapePath(to.ID)+".md"+anchor, to.position)
 }
 
 // point links to an encoded path below the site's root.
 func (l *linker) point(route string, to int) clean.Target {
-	root := l.base.url
-	if root == "" {
-		root = strings.Repeat("../", strings.Count(l.from.ID, "/"))
+	return clean.Target{Action: clean.Point, Destination: cmp.Or(l.root()+route, "./"), To: to}
+}
+
+// root returns the way from the page's markdown file to the site's root.
+func (l *linker) root() string {
+	if l.base.url != "" {
+		return l.base.url
 	}
-	return clean.Target{Action: clean.Point, Destination: cmp.Or(root+route, "./"), To: to}
+	return strings.Repeat("../", strings.Count(l.from.ID, "/"))
 }
 
 // anchor returns "#" and the anchor of the heading that the fragment lies under, or "" for the top.
@@ -232,67 +235,6 @@ func (l *linker) anchor(to *entry, ref reference) string {
 // isBrowserFragment reports whether a browser follows the fragment without an anchor of that name.
 func isBrowserFragment(fragment string) bool {
 	return strings.EqualFold(strings.TrimPrefix(fragment, "_"), "top") || strings.HasPrefix(fragment, ":~:")
-}
-
-// toOther handles a link that names no page: to a file, to a part of the site that is not markdown,
-// or to nothing. It returns the zero Target to leave the link as it is.
-func (l *linker) toOther(ref reference) clean.Target {
-	route := l.routes(ref)[0]
-	root := l.rules.Roots[l.from.Root].Dir
-	for _, dir := range l.folders(ref) {
-		file := filepath.Join(dir, ref.path)
-		if !l.exists(file) {
-			continue
-		}
-		if !project.Within(root, file) {
-			return clean.Target{}
-		}
-		return l.point(escapePath(l.assetRoute(ref, project.Below(root, file)))+ref.suffix, -1)
-	}
-	if elsewhere := l.elsewhereOnHost(ref); elsewhere != "" {
-		return clean.Target{Action: clean.Replace, Destination: elsewhere}
-	}
-	_, isFolder := l.targets().byRoute()[routeKey(route)]
-	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
-	isAsset = isAsset || l.rules.Serves != nil && l.rules.Serves(route)
-	if !isFolder && !isAsset {
-		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
-	}
-	if !isAsset && (l.rules.Unrendered && ref.path[0] == '/' || hasExtension(ref.path, nil)) {
-		return clean.Target{}
-	}
-	return l.point(escapePath(route)+ref.suffix, -1)
-}
-
-// assetRoute returns where a file among the pages is served, given its path below their root. The
-// folders above the root are taken to be those of the page.
-func (l *linker) assetRoute(ref reference, rel string) string {
-	if l.rules.AssetRoute != nil {
-		return l.rules.AssetRoute(rel)
-	}
-	own := path.Dir(project.Below(l.rules.Roots[l.from.Root].Dir, cmp.Or(l.from.Path, l.rules.Roots[l.from.Root].Dir)))
-	if prefix, ok := strings.CutSuffix("/"+path.Dir(l.from.ID), "/"+own); ok && ref.path[0] != '/' {
-		return path.Join(prefix, rel)[min(len(prefix), 1):]
-	}
-	return rel
-}
-
-// elsewhereOnHost returns the address of a link from the host's root that is not below the base path.
-func (l *linker) elsewhereOnHost(ref reference) string {
-	basePath := l.base.paths[len(l.base.paths)-1]
-	if ref.path[0] != '/' || l.rules.LinksOmitBase || l.rules.Unrendered || basePath == "/" || len(l.routes(ref)) > 1 {
-		return ""
-	}
-	return strings.TrimSuffix(l.base.url, escapePath(basePath)) + ref.written
-}
-
-func (s *Site) exists(file string) bool {
-	known, ok := s.targets().exists.Load(file)
-	if !ok {
-		known = s.project.Exists(file)
-		s.targets().exists.Store(file, known)
-	}
-	return known == true
 }
 
 func (l *linker) warn(ref reference, text string, hint fmt.Stringer) {

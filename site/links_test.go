@@ -52,10 +52,10 @@ func TestLinksByAddress(t *testing.T) {
 		"hugo.toml": "baseURL = 'https://k.example/m/'", "static/logo.png": "", "content/_index.md": "",
 		"content/clay/b.md": front("slug: mix\naliases: [/old/]"),
 		"content/clay/a.md": front("title: A") + "[x](../mix/) [x](/m/clay/mix) [x](/clay/mix/) [x](/m/old/) [x](https://k.example/m/clay/mix/) [x](b.md)\n\n" +
-			"[x](/m/) ![x](/m/logo.png) [x](/shop) [x](/m/clay/mxi/)",
+			"[x](/m/) ![x](/m/logo.png) [x](/shop) [x](../../../api/) [x](/m/clay/mxi/)",
 	})
 	b := build(t, ".", Options{})
 	equal(t, strings.ReplaceAll(b.text("clay/a"), "https://k.example", "~"), "# A\n\n"+strings.TrimSpace(strings.Repeat("[x](~/m/clay/mix.md) ", 6))+
-		"\n\n[x](~/m/index.md) ![x](~/m/logo.png) [x](~/shop) [x](~/m/clay/mxi/)\n")
+		"\n\n[x](~/m/index.md) ![x](~/m/logo.png) [x](~/shop) [x](~/api/) [x](~/m/clay/mxi/)\n")
 	equal(t, b.warnings(), []string{`content/clay/a.md:6: broken link "/m/clay/mxi/": no such page or file; did you mean "/m/clay/mix/"?`})
 }

@@ -114,9 +114,16 @@ func TestPlainOrderGroupsAndCategories(t *testing.T) {
 	b := build(t, ".", Options{})
 	equal(t, b.list(func(p *Page) string { return fmt.Sprint(p.ID, "|", p.Title, "|", p.Category, p.Group) }), []string{
 		"README|Kiln|[]", "z/index|Basics|z[Basics]", "z/deep/x|X|z[Basics Deep]", "soon|Soon|[]", "late|Late|[]",
-		"step2|Step2|[]", "step10|Step10|[]", "02-how_to/a|First|02-how_to[How to]", "api/b|B|Calls[Api]",
+		"step2|Step2|[]", "step10|Step10|[]", "02-how_to/a|First|02-how_to[How to]", "api/b|B|Calls[API]",
 	})
 	equal(t, b.Info(), Info{Name: "Kiln", Summary: "Fires pots.", Dialect: "plain"})
+}
+
+func TestPlainMDX(t *testing.T) {
+	const page = "import {Card} from 'ui';\n\n# A\n\n<Card>\n    Words.\n</Card>\n"
+	enter(t, files{"a.mdx": page, "b.md": page})
+	b := build(t, ".", Options{})
+	equal(t, []string{b.text("a"), b.text("b")}, []string{"# A\n\nWords.\n", page})
 }
 
 func TestTranslationFolders(t *testing.T) {

@@ -153,6 +153,9 @@ func Humanize(name string) string {
 	if words == "" {
 		return name
 	}
+	if slices.Contains([]string{"api", "cli", "faq", "http", "sdk", "sql", "ui"}, words) {
+		return strings.ToUpper(words)
+	}
 	first, size := utf8.DecodeRuneInString(words)
 	return string(unicode.ToUpper(first)) + words[size:]
 }

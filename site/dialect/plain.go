@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"docgen/site/internal/component"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -15,15 +16,24 @@ func Plain() Generator {
 	return Generator{
 		Name:   "plain",
 		Detect: func(*project.Project, string) string { return "" },
-		Open:   func(env Env) (Dialect, error) { return plain{cmp.Or(env.Settings.Source, env.Dir)}, nil },
+		Open:   openPlain,
 	}
 }
 
-type plain struct{ dir string }
+type plain struct{ *scripted }
 
-func (p plain) Site() Site { return Site{Roots: []Root{{Dir: p.dir}}, Unrendered: true} }
+func openPlain(env Env) (Dialect, error) {
+	site := Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
+	return plain{&scripted{Env: env, site: site, includes: env.newIncludes()}}, nil
+}
 
-func (plain) Expand(_ *Doc, body *source.Text) *source.Text { return body }
+// Expand leaves markdown as it is. MDX means the same whichever generator it was written for.
+func (p plain) Expand(doc *Doc, body *source.Text) *source.Text {
+	if !strings.EqualFold(path.Ext(doc.Rel), ".mdx") {
+		return body
+	}
+	return p.page(doc).Convert(body, component.MDX, map[string]any{"frontmatter": doc.Front})
+}
 
 func (plain) Arrange(docs []*Doc) ([]*Doc, error) {
 	for _, doc := range docs {

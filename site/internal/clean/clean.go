@@ -78,11 +78,14 @@ func Parse(src []byte, o Options) (*Document, error) {
 type walker struct {
 	*Document
 	*notes
-	inlined    int       // bytes that reference links will grow by
-	decomposed bool      // some accent is written apart from its letter
-	commentEnd int       // what lies before is inside a comment that began in an earlier block
-	texts      []textRun // of the current block
 	names      namer
+	texts      []textRun // of the current block
+	decomposed bool      // some accent is written apart from its letter
+	inlined    int       // bytes that reference links will grow by
+
+	// Where the latest of each ends. A comment may reach into later blocks, and hides them.
+	commentEnd, lastLinkEnd, htmlHeadingEnd int
+	shortComments                           bool // one comment could not reach beyond its block, so later ones do not try
 }
 
 func (w *walker) topBlock(n ast.Node) {

@@ -32,6 +32,7 @@ var cleanCases = []struct{ name, in, want string }{
 	{"escapes in a later block", "One.\n\n+ Use \\-\\-force\\. s3:\\* or \\_id \\| x", "One.\n\n+ Use --force. s3:* or _id | x"},
 	{"escapes in cells", "| a\\.b |\n| --- |\n| \\- x \\| y |", "| a.b |\n| --- |\n| - x \\| y |"},
 	{"needed escapes", "1\\. no list\n\\- nor this \\*not\\* \\<b> \\`", "1\\. no list\n\\- nor this \\*not\\* \\<b> \\`"},
+	{"escapes in placeholders", `<db\_name> but <db\-name>`, `<db_name> but <db\-name>`},
 	{"escapes in code", "One.\n\n`a\\.b` c\\.\n\n    d\\.\n\n```\ne\\.\n```", "One.\n\n`a\\.b` c.\n\n    d\\.\n\n```\ne\\.\n```"},
 	{"comment blocks", "a\n\n<!-- x\n\ny -->\n\nb\n<!-- z -->\nc", "a\n\nb\n\nc"},
 	{"inline comments", "a <!-- x --> b <!-- y -->\nc `<!-- z -->`", "a b\nc `<!-- z -->`"},
@@ -46,6 +47,7 @@ var cleanCases = []struct{ name, in, want string }{
 	{"blank lines", "\n\na\n \n\n\nb\n\n```\nc\n\n\n\nd\n```\n\n\n", "a\n\nb\n\n```\nc\n\n\n\nd\n```"},
 	{"links", `[x](a.md "t") ![y](<a.md>) <a href="a.md">z</a> [o](b.md)`, `[x](new.md "t") ![y](<new.md>) <a href="new.md">z</a> [o](b.md)`},
 	{"reference links", "[x][1] [1][] [2]\n\n[1]: a.md\n[2]: <b c> 'T'\n[//]: # (note)", `[x](new.md) [1](new.md) [2](b%20c "T")`},
+	{"many definitions", "[x][1] [y][2]\n\n" + strings.Repeat("[1]: a.md\n", 450) + "[2]: b.md\n" + strings.Repeat("[z]\n", 200), "[x](new.md) [y](b.md)\n" + strings.Repeat("\n[z]", 200)},
 	{"footnotes", "a[^1]\n\n[^1]: Word", "a[^1]\n\n[^1]: Word"},
 	{"links to hidden pages", "[*x* `]`](hidden.md \"a) b\") and [y][h]\n\n[h]: hidden.md", "*x* `]` and y"},
 	{"accents", "cafe\u0301 `e\u0301`\n\ne\u0301", "café `e\u0301`\n\né"},
@@ -81,6 +83,13 @@ func TestHeadingsAndAnchors(t *testing.T) {
 	}
 }
 
+func TestTitleIsNotSaidTwice(t *testing.T) {
+	page := mustParse(t, "### Clay\n\n### Glaze").Write("Clay", keep)
+	if string(page.Text) != "# Clay\n\n### Glaze\n" || page.Headings[0].Level != 1 || page.Headings[1].Start != 8 {
+		t.Errorf("page = %q, headings = %v", page.Text, page.Headings)
+	}
+}
+
 func TestTitlePutFirstStaysText(t *testing.T) {
 	for _, title := range []string{"a_b & c", "*x* [y](z) <b> `c` &amp; #", `C:\*`, "__init__", "a {#b}"} {
 		text := mustParse(t, "Body.").Write(title, keep).Text
@@ -100,6 +109,9 @@ func TestDescription(t *testing.T) {
 		"**Note**  \nOld page here.\n\n- [a](b) is a list.\n\nFires pots.":      "Fires pots.",
 		"**Kiln** fires pots in v1.2 only. More.":                               "Kiln fires pots in v1.2 only.",
 		"釉薬を塗ります。次に焼きます。":                                                       "釉薬を塗ります。",
+		"---\n\nTake our survey!\n\n---\n\n# T\n\nFires pots.":                  "Fires pots.",
+		"1 May 2031, see also the [news](a)\n\nFires pots.":                     "Fires pots.",
+		"A kiln for everyone\n\nInstall it first.":                              "A kiln for everyone",
 		"Do the following steps:\n\n1. Go":                                      "Do the following steps",
 		"```\nNot this one.\n```":                                               "",
 		strings.Repeat("word ", 100):                                            strings.Repeat("word ", 39) + "word…",

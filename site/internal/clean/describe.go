@@ -1,6 +1,7 @@
 package clean
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,20 +15,22 @@ const (
 	describeWithin = 12  // paragraphs
 )
 
-// describe returns the page's first real sentence, or "". Badges, navigation lines, lists and
-// notes do not count; a quote does, if it opens the page.
+// describe returns the page's first real sentence, or "". Badges, navigation lines, lists, notes and
+// banners do not count; a quote does, if it opens the page.
 func describe(page []byte, root ast.Node) string {
+	fragment := "" // words that are no sentence, which serve if no sentence follows at once
 	paragraphs, inNote := 0, false
-	for n := root.FirstChild(); n != nil && paragraphs < describeWithin; n = n.NextSibling() {
-		paragraph := n
+	for n := afterTitle(root); n != nil && paragraphs < describeWithin; n = n.NextSibling() {
+		src, paragraph := page, n
 		if n.Kind() == ast.KindBlockquote && paragraphs == 0 {
 			paragraph = n.FirstChild()
 		}
-		if !ast.IsParagraph(paragraph) {
-			inNote = false
+		if !ast.IsParagraph(paragraph) || isBanner(n) {
+			if inNote = false; fragment != "" {
+				break
+			}
 			continue
 		}
-		src := page
 		if !paragraph.HasChildren() {
 			src, paragraph = parseAlone(page, paragraph)
 		}
@@ -40,11 +43,37 @@ func describe(page []byte, root ast.Node) string {
 		paragraphs++
 		note, labelOnly := isNote(src, paragraph, text)
 		if sentence := firstSentence(text); !note && !inNote && isProse(sentence, text, p.linked) {
-			return shorten(sentence)
+			if endsSentence(sentence) {
+				return shorten(sentence)
+			}
+			// A tagline has neither a stop nor a link.
+			if fragment = cmp.Or(fragment, sentence); p.linked == 0 {
+				break
+			}
 		}
 		inNote = labelOnly
 	}
-	return ""
+	return shorten(fragment)
+}
+
+// afterTitle returns the first block, or the one after the title if only a few stand above that.
+func afterTitle(root ast.Node) ast.Node {
+	const above = 5
+	for i, n := 0, root.FirstChild(); n != nil && i <= above; i, n = i+1, n.NextSibling() {
+		if h, ok := n.(*ast.Heading); ok {
+			if h.Level == 1 && n.NextSibling() != nil {
+				return n.NextSibling()
+			}
+			break
+		}
+	}
+	return root.FirstChild()
+}
+
+// isBanner reports whether a block stands between two rules.
+func isBanner(n ast.Node) bool {
+	isRule := func(n ast.Node) bool { return n != nil && n.Kind() == ast.KindThematicBreak }
+	return isRule(n.PreviousSibling()) && isRule(n.NextSibling())
 }
 
 // parseAlone gives a paragraph the inline nodes that it was spared.

@@ -85,6 +85,11 @@ func possibleTagEnd(src []byte, offset int) int {
 	if end < 0 || bytes.ContainsAny(src[offset:offset+end], "\"'!?\n") {
 		return len(src)
 	}
+	// Neither a tag's name nor a scheme can hold an underscore, but a mail address can.
+	name := skipWhile(src, offset+1, func(c byte) bool { return util.IsAlphaNumeric(c) || c == '-' || c == '\\' })
+	if src[name] == '_' && !bytes.ContainsAny(src[name:offset+end], "@<") {
+		return offset
+	}
 	return offset + end + 1
 }
 

@@ -18,7 +18,7 @@ type tag struct {
 	hasTarget  bool
 }
 
-// readTag reads the tag at offset, which must end within src.
+// readTag reads the tag at offset, which must end within src. If it is none, end is how far it read.
 func readTag(src []byte, offset int) (tag, bool) {
 	at := skipWhile(src, offset+1, func(c byte) bool { return c == '/' })
 	at = skipWhile(src, at, func(c byte) bool { return util.IsAlphaNumeric(c) || c == '-' })
@@ -43,6 +43,7 @@ func readTag(src []byte, offset int) (tag, bool) {
 			t.target, t.hasTarget = [2]int{start, end}, true
 		}
 	}
+	t.end = at
 	return t, false
 }
 
@@ -115,25 +116,33 @@ func (w *walker) comment(offset, blockEnd int, midBlock bool) int {
 	if offset < w.commentEnd {
 		return w.commentEnd
 	}
-	length := bytes.Index(w.src[offset+2:], []byte("-->"))
-	end := offset + 2 + length + len("-->")
-	if length < 0 {
-		end = blockEnd - 1
-	}
-	// A comment that starts inside a block can outlast it, but it must not take half a fence along.
-	if end > blockEnd && (bytes.Contains(w.src[blockEnd:end], []byte("```")) || bytes.Contains(w.src[blockEnd:end], []byte("~~~"))) {
-		return blockEnd
+	end, closed := commentEnd(w.src[:blockEnd], offset)
+	if !closed && !w.shortComments {
+		// A comment that starts inside a block can outlast it, but must not take half a fence along.
+		far, closed := commentEnd(w.src, offset)
+		beyond := w.src[min(blockEnd, far):far]
+		if w.shortComments = !closed || bytes.Contains(beyond, []byte("```")) || bytes.Contains(beyond, []byte("~~~")); !w.shortComments {
+			end = far
+		}
 	}
 	w.remove(offset, end, midBlock)
 	w.commentEnd = end
 	return end
 }
 
+// commentEnd returns the offset after the comment at offset or, if it is not closed, of the last newline.
+func commentEnd(src []byte, offset int) (end int, closed bool) {
+	if i := bytes.Index(src[offset+len("<!"):], []byte("-->")); i >= 0 {
+		return offset + len("<!") + i + len("-->"), true
+	}
+	return len(src) - 1, false
+}
+
 // element handles the tag at offset in an HTML block, and returns where to go on.
 func (w *walker) element(src []byte, offset int) int {
 	t, ok := readTag(src, offset)
 	if !ok {
-		return offset + 1
+		return t.end
 	}
 	switch t.name {
 	case "script", "style":
@@ -145,26 +154,28 @@ func (w *walker) element(src []byte, offset int) int {
 	case "pre", "code", "textarea":
 		return closingTag(src, t)
 	case "h1", "h2", "h3", "h4", "h5", "h6":
-		end := closingTag(src[:min(len(src), t.end+maxHTMLHeading)], t)
-		w.htmlHeading(t, stripTags(src[t.end:end]))
+		if offset >= w.htmlHeadingEnd {
+			w.htmlHeadingEnd = closingTag(src[:min(len(src), t.end+maxPlainText)], t)
+			w.htmlHeading(t, stripTags(src[t.end:w.htmlHeadingEnd]))
+		}
 	}
 	w.tag(t, len(src), true)
 	return t.end
 }
 
-const maxHTMLHeading = 2000
-
 // closingTag returns the offset after the tag that closes t, or the end of src.
 func closingTag(src []byte, t tag) int {
-	for at := t.end; ; at++ {
+	for at := t.end; ; {
 		i := bytes.Index(src[at:], []byte("</"))
 		if i < 0 {
 			return len(src)
 		}
 		at += i
-		if closer, ok := readTag(src, at); ok && closer.name[1:] == t.name {
+		closer, ok := readTag(src, at)
+		if ok && closer.name[1:] == t.name {
 			return closer.end
 		}
+		at = closer.end
 	}
 }
 
@@ -172,10 +183,12 @@ func stripTags(src []byte) string {
 	var text []byte
 	for at := 0; at < len(src); at++ {
 		if src[at] == '<' {
-			if t, ok := readTag(src, at); ok {
-				at = t.end - 1
-				continue
+			t, ok := readTag(src, at)
+			if !ok {
+				text = append(text, src[at:t.end]...)
 			}
+			at = t.end - 1
+			continue
 		}
 		text = append(text, src[at])
 	}
@@ -202,13 +215,10 @@ func (w *walker) tag(t tag, blockEnd int, midBlock bool) {
 		return
 	}
 	next := skipWhile(w.src[:blockEnd], t.end, func(c byte) bool { return c == ' ' })
-	var closer tag
-	if next < blockEnd && w.src[next] == '<' {
-		closer, _ = readTag(w.src[:blockEnd], next)
-	}
+	closer := w.src[next:min(blockEnd, next+len("</>")+len(t.name))]
 	switch {
-	case closer.end > 0 && closer.name[0] == '/' && closer.name[1:] == t.name:
-		t.end = closer.end
+	case strings.EqualFold(string(closer), "</"+t.name+">"):
+		t.end = next + len(closer)
 	case w.src[t.end-2] == '/':
 	case t.name == "a":
 		w.names.inAnchorTag = true

@@ -54,7 +54,7 @@ type link struct {
 const maxInlined = 64 << 20
 
 func (w *walker) addLink(n ast.Node, destination text.SingleLineValue, title text.MultiLineValue, ref *ast.ReferenceLink) {
-	if n.Pos() < w.commentEnd || w.limit != nil || ref == nil && destination.IsEmpty() || ref != nil && isFootnote(ref.Value.Bytes(w.src)) {
+	if w.limit != nil {
 		return
 	}
 	l := link{destination: destination.Value(w.src), start: n.Pos()}
@@ -62,10 +62,10 @@ func (w *walker) addLink(n ast.Node, destination text.SingleLineValue, title tex
 		l.start, l.end = destination.Index().Start, destination.Index().Stop
 	}
 	l.opener = [2]int{n.Pos(), indexFrom(w.src, n.Pos(), '[') + 1}
-	textEnd := closingBracket(w.src, n, l.opener[1])
+	textEnd := indexFrom(w.src, max(l.opener[1], w.contentEnd(n), w.lastLinkEnd), ']')
 	switch {
 	case ref == nil:
-		l.closer = [2]int{textEnd, indexFrom(w.src, max(l.end, afterMark(title)), ')') + 1}
+		l.closer = [2]int{textEnd, indexFrom(w.src, max(textEnd, l.end, afterMark(title)), ')') + 1}
 	case ref.ReferenceLinkKind == ast.ReferenceLinkKindShortcut:
 		l.closer = [2]int{textEnd, textEnd + 1}
 	case ref.ReferenceLinkKind == ast.ReferenceLinkKindFull:
@@ -73,15 +73,20 @@ func (w *walker) addLink(n ast.Node, destination text.SingleLineValue, title tex
 	default:
 		l.closer = [2]int{textEnd, textEnd + len("][]")}
 	}
+	if n.Pos() < w.commentEnd || l.closer[1] <= textEnd || l.closer[1] >= len(w.src) {
+		return
+	}
+	w.lastLinkEnd = l.closer[1]
 	if ref != nil {
+		if isFootnote(ref.Value.Bytes(w.src)) {
+			return
+		}
 		l.inlineEnd = inlineEnd(l.destination, title.Value(w.src))
 		if w.inlined += len(l.destination) + len(l.inlineEnd); w.inlined > maxInlined {
 			w.limit = &LimitError{n.Pos(), fmt.Sprintf("reference links stand for more than %d MB", maxInlined>>20)}
 		}
 	}
-	if textEnd < l.closer[1] && l.closer[1] < len(w.src) {
-		w.links = append(w.links, l)
-	}
+	w.links = append(w.links, l)
 }
 
 // definition removes a link reference definition. Its links become inline, since a passage must
@@ -154,33 +159,23 @@ func appendDestination(out []byte, destination string) []byte {
 	return out
 }
 
-// closingBracket returns the offset of the bracket that ends the text of the link n, begun at offset at.
-func closingBracket(src []byte, n ast.Node, at int) int {
-	switch last := n.LastChild().(type) {
+// contentEnd returns an offset in the last inline node below parent that no bracket of it follows.
+func (w *walker) contentEnd(parent ast.Node) int {
+	switch last := parent.LastChild().(type) {
 	case *ast.Text:
-		at = max(at, last.Value.Index().Stop)
+		return last.Value.Index().Stop
 	case *ast.RawHTML:
-		at = max(at, afterMark(last.Value)-1)
-	}
-	for depth := 0; at < len(src)-1; at++ {
-		switch src[at] {
-		case '\\':
-			at++
-		case '`':
-			ticks := src[at:skipWhile(src, at, func(c byte) bool { return c == '`' })]
-			at += len(ticks) - 1
-			if i := bytes.Index(src[at+1:], ticks); i >= 0 {
-				at += i + len(ticks)
-			}
-		case '[':
-			depth++
-		case ']':
-			if depth--; depth < 0 {
-				return at
-			}
+		return afterMark(last.Value) - 1
+	case *ast.AutoLink:
+		return last.Label.Index().Stop
+	case *ast.CodeSpan:
+		if parts := last.Value.Indices(); len(parts) > 0 && !last.Value.IsOwned() {
+			return parts[len(parts)-1].Stop
 		}
+	case *ast.Emphasis, *ast.Strong:
+		return w.contentEnd(last)
 	}
-	return len(src) - 1
+	return 0
 }
 
 // afterMark returns the offset after the mark that closes a title or label, or 0 if there is none.

@@ -3,6 +3,7 @@ package clean
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -57,7 +58,10 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized[parser.BlockParser](fenceWatcher{parser.NewFencedCodeBlockParser()}, 699),
 		),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](inlineSaver{}, 0)),
-		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 0)),
+		parser.WithParagraphTransformers(
+			util.Prioritized[parser.ParagraphTransformer](definitionSplitter{}, 99),
+			util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 101),
+		),
 	)
 })
 
@@ -150,6 +154,33 @@ func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	}
 	reader.AdvanceToEOL()
 	return ast.NewThematicBreak(), parser.NoChildren
+}
+
+// definitionSplitter hands a long run of link definitions to the parser a few at a time, since the
+// time that it takes grows with the square of their number.
+type definitionSplitter struct{}
+
+func (definitionSplitter) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	const few = 200
+	opensLabel := func(line text.Segment) bool {
+		return bytes.HasPrefix(bytes.TrimSpace(line.Bytes(reader.Source())), []byte("["))
+	}
+	for lines := node.Source(); len(lines) > few && opensLabel(lines[0]); lines = node.Source() {
+		n := few + slices.IndexFunc(lines[few:], opensLabel)
+		if n < few {
+			return
+		}
+		part := ast.NewParagraph()
+		part.SetSource(slices.Clone(lines[:n]))
+		node.Parent().InsertBefore(node, part)
+		parser.LinkReferenceParagraphTransformer.Transform(part, reader, pc)
+		if part.Parent() != nil { // the definitions ended within it
+			node.Parent().RemoveChild(part)
+			node.SetSource(lines[n-len(part.Source()):])
+			return
+		}
+		node.SetSource(lines[n:])
+	}
 }
 
 // tableGuard takes a paragraph away before it becomes too large a table.

@@ -2,6 +2,7 @@ package clean
 
 import (
 	"bytes"
+	"html"
 	"strings"
 	"unicode"
 
@@ -31,11 +32,14 @@ func isSimple(s string) bool {
 	return previous != ' ' || s == ""
 }
 
-// Unmarked returns markdown, such as a description in front matter, as one line without its links
-// and bold type.
+// Unmarked returns markdown, such as a description in front matter, as one line without its links,
+// bold type and entities.
 func Unmarked(markdown string) string {
 	markdown = OneLine(markdown)
 	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "**") {
+		if strings.Contains(markdown, "&") && strings.Contains(markdown, ";") {
+			return OneLine(html.UnescapeString(markdown))
+		}
 		return markdown
 	}
 	root, notes := parse([]byte(markdown), false)

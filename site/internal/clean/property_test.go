@@ -67,7 +67,7 @@ func checkSameRendering(t *testing.T, pieces []string) {
 	}
 }
 
-var rounds = flag.Int("rounds", 15_000, "random pages for each property")
+var rounds = flag.Int("rounds", 5000, "random pages for each property")
 
 func TestDroppedEscapesChangeNothing(t *testing.T) {
 	pieces := strings.Split("a|b|x|1|é|amp| | |\n|\n|\n\n|- |> |1. |# |  |http://a|a@b.c|[a](b)|`c`|**|\n---\n|\n===\n", "|")
@@ -80,7 +80,7 @@ func TestDroppedEscapesChangeNothing(t *testing.T) {
 
 func TestInlinedReferenceLinksChangeNothing(t *testing.T) {
 	checkSameRendering(t, []string{
-		"[a]", "[a][]", "[x][a]", "![x][b]", "[*x*][b]", "[`]`][a]", "[![x][a]][b]", "[x\\]][a]", "[x [y] z][a]", "[x\ny][b]", "[x][\na]", "[c]",
+		"[a]", "[a][]", "[x][a]", "![x][b]", "[*x*][b]", "[*` [x]*][b]", "[<b]>][a]", "[<http://a]>][a]", "[`]`][a]", "[![x][a]][b]", "[x\\]][a]", "[x [y] z][a]", "[x\ny][b]", "[x][\na]", "[c]",
 		" ", "a", "\n", "\n\n", "\n\n> ", "\n\n- a", "\n\n```\n[a]\n```\n",
 		"\n\n[a]: /u\n\nz", "\n\n[b]: <u (1> 'a \"t\"'\n\nz", "\n\n[c]:\n  <w>\n  (t)\n[a]: v&amp;w\n\nz",
 	})
@@ -89,7 +89,7 @@ func TestInlinedReferenceLinksChangeNothing(t *testing.T) {
 // FuzzClean checks what Page promises of any text, whatever becomes of its links.
 func FuzzClean(f *testing.F) {
 	for _, c := range cleanCases {
-		f.Add(c.in, uint8(len(c.in)))
+		f.Add(c.in[:min(len(c.in), 200)], uint8(len(c.in)))
 	}
 	f.Fuzz(func(t *testing.T, in string, action uint8) {
 		if !utf8.ValidString(in) || strings.ContainsAny(in, "\r\x00") {

@@ -71,6 +71,7 @@ func (d *Document) tidyBefore(offset int) {
 // level-one heading, or has the title as one. Write may be called once.
 func (d *Document) Write(title string, resolve Resolver) Page {
 	targets := d.resolveLinks(resolve)
+	d.promote(title)
 	slices.SortStableFunc(d.edits, func(a, b edit) int {
 		if a.start != b.start {
 			return a.start - b.start
@@ -97,6 +98,18 @@ func (d *Document) Write(title string, resolve Resolver) Page {
 	}
 	p.Text = trimBlankLines(append(p.Text, d.src[at:]...), 0)
 	return p
+}
+
+// promote makes the first heading the level-one heading that the page lacks, if it is the title.
+func (d *Document) promote(title string) {
+	if len(d.headings) == 0 || d.headings[0].Text != title || d.hasTitle(title) {
+		return
+	}
+	h := &d.headings[0]
+	if bytes.HasPrefix(d.src[h.Start:], []byte("######"[:h.Level]+" ")) {
+		d.replace(h.Start, h.Start+h.Level-1, "")
+		h.Level = 1
+	}
 }
 
 func (d *Document) hasTitle(title string) bool {

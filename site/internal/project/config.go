@@ -176,6 +176,9 @@ func (c *yamlConverter) fill(v *Value, pairs []*yaml.Node, depth int, inAlias bo
 }
 
 func decodeTOML(data []byte, above int) (Value, *syntaxFault) {
+	if at := tooDeepTOML(data); at >= 0 {
+		return Value{}, &syntaxFault{above + lineOf(data, at), errTooDeep.Error()}
+	}
 	table := map[string]any{}
 	err := toml.Unmarshal(data, &table)
 	if parse, ok := errors.AsType[toml.ParseError](err); ok {
@@ -185,6 +188,39 @@ func decodeTOML(data []byte, above int) (Value, *syntaxFault) {
 		return Value{}, &syntaxFault{above + 1, err.Error()}
 	}
 	return ValueOf(table), nil
+}
+
+// tooDeepTOML returns where brackets or a dotted key nest too deep, or -1. The decoder has no limit,
+// and needs gigabytes for one long key.
+func tooDeepTOML(data []byte) int {
+	var quote byte
+	brackets, dots := 0, 0
+	for i, c := range data {
+		switch {
+		case c == '\n':
+			quote, dots = 0, 0
+		case quote != 0:
+			if c == quote && (c != '"' || data[i-1] != '\\') {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '#':
+			quote = '\n'
+		case c == '[' || c == '{':
+			brackets++
+		case c == ']' || c == '}':
+			brackets = max(brackets-1, 0)
+		case c == '.':
+			dots++
+		case c == ',':
+			dots = 0
+		}
+		if brackets+dots > maxValueDepth {
+			return i
+		}
+	}
+	return -1
 }
 
 func decodeJSON(data []byte, above int) (Value, *syntaxFault) {

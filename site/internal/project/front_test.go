@@ -48,6 +48,14 @@ func TestRunawayFrontMatter(t *testing.T) {
 	}
 }
 
+func TestRunawayTOML(t *testing.T) {
+	for _, block := range []string{"a = " + strings.Repeat("[", 1<<16), strings.Repeat("a.", 1<<16) + "a = 1"} {
+		if _, _, err := split("+++\n" + block + "\n+++\n"); err == nil || !strings.Contains(err.Error(), "p.md:2: broken front matter: values are nested") {
+			t.Errorf("error = %v", err)
+		}
+	}
+}
+
 func TestTime(t *testing.T) {
 	want := time.Date(2031, 3, 4, 0, 0, 0, 0, time.UTC)
 	for _, text := range []string{

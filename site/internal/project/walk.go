@@ -28,19 +28,21 @@ func (p *Project) Walk(dir string, keep func(Entry) bool) ([]Entry, diag.List) {
 		return nil, w.findings
 	}
 	w.entered = []string{resolved}
-	w.folder(dir, "")
+	w.root = len(strings.TrimSuffix(dir, string(filepath.Separator))) + 1
+	w.folder(dir)
 	return w.files, w.findings
 }
 
 type walker struct {
 	p        *Project
 	keep     func(Entry) bool
+	root     int      // length of the walked folder's path, with its separator
 	entered  []string // the walked folder and the targets of links, resolved
 	files    []Entry
 	findings diag.List
 }
 
-func (w *walker) folder(dir, prefix string) {
+func (w *walker) folder(dir string) {
 	children, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.report(dir, diag.Error, err)
@@ -51,7 +53,7 @@ func (w *walker) folder(dir, prefix string) {
 			continue
 		}
 		path := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
-		entry := Entry{Path: path, Rel: prefix + name, Dir: child.IsDir()}
+		entry := Entry{Path: path, Rel: filepath.ToSlash(path[w.root:]), Dir: child.IsDir()}
 		if child.Type()&fs.ModeSymlink != 0 {
 			w.link(entry)
 		} else if (entry.Dir || child.Type().IsRegular()) && w.keep(entry) {
@@ -62,7 +64,7 @@ func (w *walker) folder(dir, prefix string) {
 
 func (w *walker) take(entry Entry) {
 	if entry.Dir {
-		w.folder(entry.Path, entry.Rel+"/")
+		w.folder(entry.Path)
 	} else {
 		w.files = append(w.files, entry)
 	}
