@@ -152,12 +152,27 @@ func TestListsReachEveryPageInOrderWithinTheSize(t *testing.T) {
 	} {
 		for _, info := range []site.Info{{}, {Name: long, Summary: long, Notes: long, BaseURL: "https://kiln.example/book/"}} {
 			t.Run(name, func(t *testing.T) {
+				t.Parallel()
 				ids := reach(t, info, Lists(info, pages))
 				if !slices.EqualFunc(ids, pages, func(id string, m site.Meta) bool { return id == m.ID }) {
 					t.Errorf("reached %d of %d pages, or in another order", len(ids), len(pages))
 				}
 			})
 		}
+	}
+}
+
+func TestTopListSaysWhatEachPartHolds(t *testing.T) {
+	pages := manyPages(1_500, func(i int, m *site.Meta) { m.Group = []string{"API", fmt.Sprint("v", min(i/100, 1))} })
+	pages[0].Group, pages[1].Group, pages[2].Group = nil, []string{"Guide"}, []string{"Guide"}
+	_, got, _ := strings.Cut(string(Lists(site.Info{}, pages)[0].Text), "## Contents\n\n")
+	want := `- [Page 0](d/page%200.md): Says 😀.
+- [Guide](llms/llms-guide.txt): 2 pages
+- [API, part 1](llms/llms-api-part-1.txt): 1156 pages, from "Page 3" in API / v0 to "Page 1158" in API / v1
+- [API, part 2](llms/llms-api-part-2.txt): 341 pages, from "Page 1159" to "Page 1499"
+`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -123,11 +123,14 @@ func (s section) fitting(room int) int {
 
 // describe says where a part begins and ends, so that a reader can pick it from its siblings.
 func describe(part []section) string {
-	const maxEnd = 60
-	head, tail := part[0], part[len(part)-1]
-	first, last := head.entries[0].first, tail.entries[len(tail.entries)-1].last
-	if len(part) > 2 {
-		first, last = head.title, tail.title
+	const maxName = 60
+	end := func(title string, in section) string {
+		text := `"` + clip(title, maxName) + `"`
+		if len(part) > 1 {
+			text += " in " + clip(in.title, maxName)
+		}
+		return text
 	}
-	return `, from "` + clip(first, maxEnd) + `" to "` + clip(last, maxEnd) + `"`
+	head, tail := part[0], part[len(part)-1]
+	return ", from " + end(head.entries[0].first, head) + " to " + end(tail.entries[len(tail.entries)-1].last, tail)
 }

@@ -100,7 +100,7 @@ func printSummary(w io.Writer, o build.Options, r *build.Report, took time.Durat
 	if len(r.LeftOut) > 0 {
 		var reasons []string
 		for _, reason := range slices.Sorted(maps.Keys(r.LeftOut)) {
-			reasons = append(reasons, humanize.Comma(int64(r.LeftOut[reason]))+" "+reason)
+			reasons = append(reasons, fmt.Sprintf("%s (%s)", reason, counted(r.LeftOut[reason], "page")))
 		}
 		fmt.Fprintln(w, "Left out:", strings.Join(reasons, ", "))
 	}
