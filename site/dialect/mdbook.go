@@ -115,7 +115,7 @@ func (b *mdbook) Arrange(docs []*Doc) ([]*Doc, error) {
 func (b *mdbook) nav(entries []navEntry, byRel map[string]*Doc, chapters map[*Doc]bool) []NavItem {
 	items := make([]NavItem, len(entries))
 	for i, entry := range entries {
-		doc := byRel[path.Join(".", strings.ReplaceAll(entry.target, `\`, "/"))]
+		doc := byRel[relKey(path.Join(".", strings.ReplaceAll(entry.target, `\`, "/")))]
 		if doc != nil {
 			chapters[doc] = true
 		} else if entry.target != "" {

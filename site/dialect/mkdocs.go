@@ -158,9 +158,9 @@ func (m *mkdocs) redirect(docs []*Doc) []*Doc {
 	byRel := docsByRel(slices.DeleteFunc(slices.Clone(docs), func(d *Doc) bool { return d.Variant != "" }))
 	replaced := map[*Doc]bool{}
 	for from, to := range m.plugins["redirects"].Get("redirect_maps").Entries() {
-		replaced[byRel[from]] = true
+		replaced[byRel[relKey(from)]] = true
 		file, _, _ := strings.Cut(to.String(), "#")
-		if target := byRel[file]; target != nil {
+		if target := byRel[relKey(file)]; target != nil {
 			old := &Doc{Rel: from}
 			m.place(old, old.Stem())
 			target.Aliases = append(target.Aliases, old.Route)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 	"docgen/site/internal/pymarkdown"
@@ -100,10 +102,10 @@ func (m *mkdocs) hide(docs []*Doc) error {
 	}
 	encryption, encrypts := m.plugins["encryptcontent"]
 	for _, doc := range docs {
-		switch {
-		case excluded.Match(doc.Rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(doc.Rel) }):
+		switch rel := relKey(doc.Rel); {
+		case excluded.Match(rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(rel) }):
 			doc.Hide(Excluded)
-		case drafts.Match(doc.Rel):
+		case drafts.Match(rel):
 			m.withhold(doc, Draft)
 		case encrypts && isEncrypted(doc.Front, encryption):
 			m.withhold(doc, Private)
@@ -131,7 +133,7 @@ func (m *mkdocs) excludePlugin() ([]*regexp.Regexp, error) {
 	}
 	var patterns []*regexp.Regexp
 	for _, expression := range expressions {
-		pattern, err := regexp.Compile("^(?:" + expression + ")")
+		pattern, err := regexp.Compile("^(?:" + norm.NFC.String(expression) + ")")
 		if err == nil {
 			patterns = append(patterns, pattern)
 		} else if m.env.Settings.Exclude == nil {
@@ -144,7 +146,7 @@ func (m *mkdocs) excludePlugin() ([]*regexp.Regexp, error) {
 
 // pathSpec reads exclude_docs or draft_docs. The manual of MkDocs puts comments after patterns.
 func pathSpec(v project.Value) project.Patterns {
-	return project.ParsePatterns(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), ""))
+	return project.ParsePatterns(norm.NFC.String(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), "")))
 }
 
 var trailingComment = markup.Pattern(`[ \t]+#.*`)

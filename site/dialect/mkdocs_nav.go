@@ -113,16 +113,18 @@ func (n *mkdocsNav) list(s navSource, entries []navEntry) []NavItem {
 	return n.items(s, entries)
 }
 
+func (s navSource) resolve(entry navEntry) string { return relKey(path.Join(s.dir, entry.target)) }
+
 func (s navSource) collectNames(entries []navEntry) {
 	for _, entry := range entries {
-		s.named[path.Join(s.dir, entry.target)] = true
+		s.named[s.resolve(entry)] = true
 		s.collectNames(entry.items)
 	}
 }
 
 func (n *mkdocsNav) items(s navSource, entries []navEntry) (items []NavItem) {
 	for _, entry := range entries {
-		rel := path.Join(s.dir, entry.target)
+		rel := s.resolve(entry)
 		rest, isRest := strings.CutPrefix(entry.target, "...")
 		item := NavItem{Label: entry.label, Doc: n.pages[rel]}
 		switch {
@@ -236,7 +238,7 @@ func (n *mkdocsNav) reportMissing(s navSource, entry navEntry) {
 		finding.Text, finding.Fix = "the pages of "+entry.target+" are left out", "build that site by itself"
 	case path.Ext(entry.target) == ".md" && !strings.Contains(entry.target, ":") && !n.uses("i18n") && !n.uses("gen-files"):
 		finding.Text = "the navigation names " + entry.target + ", which does not exist"
-		if near := suggest.Nearest(path.Join(s.dir, entry.target), slices.Sorted(maps.Keys(n.pages)), 1); len(near) > 0 {
+		if near := suggest.Nearest(s.resolve(entry), slices.Sorted(maps.Keys(n.pages)), 1); len(near) > 0 {
 			finding.Fix = "did you mean " + strings.TrimPrefix(near[0], s.dir+"/") + "?"
 		}
 	default:

@@ -2,9 +2,12 @@ package dialect
 
 import (
 	"net/url"
+	"path"
+	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
+	"golang.org/x/text/unicode/norm"
 
 	"docgen/site/internal/clean"
 	"docgen/site/internal/source"
@@ -18,12 +21,18 @@ type navEntry struct {
 	items  []navEntry
 }
 
-// docsByRel finds pages by their files. Of two with one name, a published one wins.
+// relKey spells a file's path in one way, however its accents and its extension were saved.
+func relKey(rel string) string {
+	extension := path.Ext(rel)
+	return norm.NFC.String(strings.TrimSuffix(rel, extension)) + strings.ToLower(extension)
+}
+
+// docsByRel finds pages by the relKey of their files. Of two with one name, a published one wins.
 func docsByRel(docs []*Doc) map[string]*Doc {
 	byRel := make(map[string]*Doc, len(docs))
 	for _, doc := range docs {
-		if byRel[doc.Rel] == nil || doc.Hidden == "" {
-			byRel[doc.Rel] = doc
+		if key := relKey(doc.Rel); byRel[key] == nil || doc.Hidden == "" {
+			byRel[key] = doc
 		}
 	}
 	return byRel

@@ -209,8 +209,8 @@ func (c *converter) fenceOpening(l line, fence source.Range) {
 	c.out.Copy(c.text, at, fence.InfoStart)
 	info := c.text.Bytes[fence.InfoStart:l.end]
 	if language, rest, ok := bytes.Cut(info, []byte("{")); ok && bytes.HasSuffix(bytes.TrimSpace(rest), []byte("}")) && !bytes.ContainsAny(language, `"'`) {
-		attrs := readAttributes(string(bytes.TrimSuffix(bytes.TrimSpace(rest), []byte("}"))))
-		c.out.WriteString(markup.FenceInfo(cmp.Or(string(bytes.TrimSpace(language)), attrs.class), attrs.title))
+		attrs := markup.ParseAttributes(string(bytes.TrimSuffix(bytes.TrimSpace(rest), []byte("}"))))
+		c.out.WriteString(markup.FenceInfo(cmp.Or(string(bytes.TrimSpace(language)), cmp.Or(attrs.Classes...)), attrs.Title))
 	} else {
 		c.out.Copy(c.text, fence.InfoStart, l.end)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"docgen/site/internal/markup"
@@ -18,11 +17,11 @@ const keyName = `(?:[\w-]+|"[^"]+"|'[^']+')`
 
 var (
 	attributeList = markup.Pattern(`^\{:? *([^{}]+)\}`)
-	attribute     = markup.Pattern(`([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?`)
+	// Bare words alone, or "{i=1}", are more likely prose or a formula.
+	someAttribute = markup.Pattern(`(?:^|\s)(?:[#.]\S|[\w-]{2,}=|download\b)`)
 	icon          = markup.Pattern(`^:(?:material|octicons|simple|lucide|fontawesome-(?:brands|regular|solid))-([a-z0-9-]+?)(?:-\d\d)?:`)
 	keys          = markup.Pattern(`^\+\+(` + keyName + `(?:\+` + keyName + `)*)\+\+`)
 	oneKey        = markup.Pattern(keyName)
-	marked        = markup.Pattern(`^(?:==([^\s=](?:.*?[^\s=])??)==|\^\^([^\s^](?:.*?[^\s^])??)\^\^)(?:$|[^\pL\pN])`)
 	highlighted   = markup.Pattern(`^(?:#!|:::)[\w#.+-]+ +`)
 	spacedTarget  = markup.Pattern(`^\]\(([^\s()<>"']+(?: +[^\s()<>"']+)+)( +"[^"]*")?\)`)
 	apiReference  = markup.Pattern("^\\[((?:[^\\[\\]`]|`[^`]*`)+)\\]\\[([A-Za-z_][\\w.]*)?\\]")
@@ -107,7 +106,7 @@ func (c *converter) inlineAttributes(before, rest []byte) (string, int) {
 	if !followsElement && !bytes.HasPrefix(bytes.TrimSpace(rest[length:]), []byte("|")) {
 		return "", 0
 	}
-	return markup.Anchor(attrs.id), length
+	return markup.Anchor(attrs.ID), length
 }
 
 // icon drops an icon. One that stands alone in a cell, a link or a line, or before a dash,
@@ -126,12 +125,12 @@ func (c *converter) icon(before, rest []byte) (string, int) {
 	lead := bytes.TrimRight(before, " ")
 	isFirst := len(lead) == 0 || bytes.ContainsAny(lead[len(lead)-1:], "|[")
 	if isFirst && (len(after) == 0 || bytes.ContainsAny(after[:1], "|]") || source.LeadWidth(after) > 0) {
-		return cmp.Or(attrs.title, strings.ReplaceAll(string(m[1]), "-", " ")), length
+		return cmp.Or(attrs.Title, strings.ReplaceAll(string(m[1]), "-", " ")), length
 	}
 	if last, _ := utf8.DecodeLastRune(before); len(before) == 0 || strings.ContainsRune(" [(*_", last) {
 		length = len(rest) - len(after)
 	}
-	return markup.Anchor(attrs.id), length
+	return markup.Anchor(attrs.ID), length
 }
 
 // keys spells "++ctrl+page-up++" as "Ctrl+Page Up".
@@ -158,17 +157,18 @@ func (c *converter) emphasis(extension string, before, rest []byte) (string, int
 	if endsInWord(before) || !c.on(extension) {
 		return "", 0
 	}
-	m := marked().FindSubmatch(rest)
-	if m == nil {
+	mark := rest[:2]
+	inner, after, closed := bytes.Cut(rest[len(mark):], mark)
+	next, _ := utf8.DecodeRune(after)
+	if !closed || len(inner) == 0 || len(bytes.Trim(inner, " =^")) < len(inner) || isAlphanumeric(next) {
 		return "", 0
 	}
-	inner := string(m[1]) + string(m[2])
-	return c.inlineString(inner), len(inner) + len("====")
+	return c.inlineString(string(inner)), len(rest) - len(after)
 }
 
 func endsInWord(text []byte) bool {
 	last, _ := utf8.DecodeLastRune(text)
-	return unicode.IsLetter(last) || unicode.IsDigit(last)
+	return isAlphanumeric(last)
 }
 
 // apiReference keeps the text of "[text][package.Name]", a link into what mkdocstrings generates.
@@ -200,40 +200,14 @@ func (c *converter) isReference(label string) bool {
 	return c.references[strings.ToLower(label)]
 }
 
-// attributes is what matters of a list such as `#id .class title="text"`.
-type attributes struct {
-	id, class, title string
-	valid            bool // bare words alone are more likely prose or a formula
-}
-
-func (c *converter) attributesAt(text []byte) (attrs attributes, length int) {
+// attributesAt reads the attribute list that text starts with, and returns its length or 0.
+func (c *converter) attributesAt(text []byte) (attrs markup.Attributes, length int) {
 	if !bytes.HasPrefix(text, []byte("{")) || !c.on("attr_list") {
-		return attributes{}, 0
+		return attrs, 0
 	}
-	if m := attributeList().FindSubmatch(text); m != nil {
-		if attrs = readAttributes(string(m[1])); attrs.valid {
-			return attrs, len(m[0])
-		}
+	m := attributeList().FindSubmatch(text)
+	if m == nil || !someAttribute().Match(m[1]) {
+		return attrs, 0
 	}
-	return attributes{}, 0
-}
-
-func readAttributes(list string) (attrs attributes) {
-	for _, m := range attribute().FindAllStringSubmatch(list, -1) {
-		key, value := m[1], m[2]+m[3]+m[4]
-		switch {
-		case key[0] == '#':
-			attrs.id = key[1:]
-		case key[0] == '.':
-			attrs.class = cmp.Or(attrs.class, key[1:])
-		case key == "id":
-			attrs.id = value
-		case key == "title":
-			attrs.title = value
-		case key == m[0] && key != "download", len(key) == 1: // as in "x_{i=1}"
-			continue
-		}
-		attrs.valid = true
-	}
-	return attrs
+	return markup.ParseAttributes(string(m[1])), len(m[0])
 }

@@ -186,8 +186,8 @@ func (c *converter) wholeLine(l line) bool {
 		}
 	}
 	if attrs, length := c.attributesAt(content); length > 0 && length == len(content) {
-		if attrs.id != "" {
-			c.out.WriteString(c.prefix(l) + markup.Anchor(attrs.id) + "\n")
+		if attrs.ID != "" {
+			c.out.WriteString(c.prefix(l) + markup.Anchor(attrs.ID) + "\n")
 		}
 		return true
 	}
@@ -207,8 +207,8 @@ func (c *converter) headingLine(l line) bool {
 	}
 	end, id := l.content+m[7], ""
 	if m[8] >= 0 {
-		if attrs := readAttributes(string(content[m[8]:m[9]])); attrs.valid {
-			id = attrs.id
+		if list := content[m[8]:m[9]]; someAttribute().Match(list) {
+			id = markup.ParseAttributes(string(list)).ID
 		} else {
 			end = l.end
 		}

@@ -40,7 +40,9 @@ func Slugifier(function project.Value, separator string) func(string) string {
 	return PymdownSlugifier("lower", separator)
 }
 
-func isWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+func isWord(r rune) bool { return r == '_' || isAlphanumeric(r) }
 
 func markdownSlug(text, separator string, keepUnicode bool) string {
 	if !keepUnicode {
