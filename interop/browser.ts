@@ -59,9 +59,9 @@ assert((await spent()) > afterSearch);
 await page.goBack();
 await expectCall("search", { query: "thermocouple" });
 
-await page.getByLabel("category").selectOption("reference");
+await page.getByRole("combobox", { name: "category" }).selectOption("reference");
 await expectCall("search", { query: "thermocouple", category: "reference" });
-await page.getByLabel("category").selectOption("");
+await page.getByRole("combobox", { name: "category" }).selectOption("");
 await expectCall("search", { query: "thermocouple" });
 
 await page.keyboard.press("/");
