@@ -22,7 +22,7 @@ type stream struct {
 
 func openStream(t *testing.T, url string) stream {
 	t.Helper()
-	response, err := http.Get(url + "/sse") //nolint:bodyclose // Cleanup does.
+	response, err := http.Get(url + "/sse")
 	must(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	s := stream{events: bufio.NewReader(response.Body), Closer: response.Body}
