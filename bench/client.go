@@ -99,8 +99,8 @@ type server func() *exec.Cmd
 
 // latency is how a warm server answered.
 type latency struct {
-	p50, p99, residentMB float64
-	cpu                  float64 // milliseconds a call, with the server's start and its warm-up shared out
+	p50, p99, residentMB, anonymousMB float64
+	cpu                               float64 // milliseconds a call, with the server's start and its warm-up shared out
 }
 
 func (b *bench) timeCalls(start server, calls []request) (latency, error) {
@@ -120,7 +120,8 @@ func (b *bench) timeCalls(start server, calls []request) (latency, error) {
 		}
 	}
 	warm := samples[len(calls):]
-	l := latency{p50: percentile(warm, 50), p99: percentile(warm, 99), residentMB: residentMB(s.cmd.Process.Pid, b.work)}
+	l := latency{p50: percentile(warm, 50), p99: percentile(warm, 99)}
+	l.residentMB, l.anonymousMB = memory(s.cmd.Process.Pid, b.work)
 	s.close()
 	l.cpu = cpuSeconds(s.cmd.ProcessState) * 1e3 / float64(len(samples))
 	return l, nil

@@ -41,6 +41,7 @@ type figures struct {
 	SearchP99    float64 `json:"search_p99_ms"`
 	Spawn        float64 `json:"spawn_ms,omitempty"`
 	ServerMB     float64 `json:"server_mb,omitempty"`
+	AnonymousMB  float64 `json:"server_anonymous_mb,omitempty"`
 	MRR          float64 `json:"mrr10,omitempty"`
 }
 
@@ -54,7 +55,7 @@ func (b *bench) measureServer(f *figures, start server, calls []request) error {
 	if err != nil {
 		return err
 	}
-	f.SearchP50, f.SearchP99, f.ServerMB = l.p50, l.p99, l.residentMB
+	f.SearchP50, f.SearchP99, f.ServerMB, f.AnonymousMB = l.p50, l.p99, l.residentMB, l.anonymousMB
 	f.Spawn, err = b.timeSpawn(start, calls)
 	return err
 }

@@ -83,21 +83,20 @@ func percentile(samples []float64, p float64) float64 {
 
 func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1e3 }
 
-// residentMB is a live process's memory apart from the files that it maps from below dir. It is
-// zero where there is no /proc to ask.
-func residentMB(pid int, dir string) float64 {
+// memory is a live process's, apart from the files that it maps from below dir. The part that is
+// not anonymous is program code, which its instances share. Both are zero where there is no /proc.
+func memory(pid int, dir string) (residentMB, anonymousMB float64) {
 	smaps, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps", pid))
-	total, counted := 0.0, false
+	totals, counted := map[string]float64{}, false
 	for line := range strings.Lines(string(smaps)) {
-		fields := strings.Fields(line)
-		if !strings.HasSuffix(fields[0], ":") {
+		if fields := strings.Fields(line); !strings.HasSuffix(fields[0], ":") {
 			counted = !strings.Contains(line, dir)
-		} else if fields[0] == "Rss:" && counted {
+		} else if counted && len(fields) > 1 {
 			kibibytes, _ := strconv.ParseFloat(fields[1], 64)
-			total += kibibytes * 1024 / megabyte
+			totals[fields[0]] += kibibytes * 1024 / megabyte
 		}
 	}
-	return total
+	return totals["Rss:"], totals["Anonymous:"]
 }
 
 // eachFile visits the regular files at or below path.

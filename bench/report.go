@@ -128,9 +128,9 @@ func (r *report) deliver(w io.Writer, jsonFile string, strict bool) error {
 func (r *report) markdown() string {
 	text := fmt.Sprintf("%s: %d pages, %s MB, %d queries; %d repeats, %d rounds; %s\n",
 		r.Corpus, r.Pages, number(r.CorpusMB), r.Queries, r.Repeats, r.Rounds, r.Machine)
-	text += table(r.Engines, "Engine | Build s | Build CPU s | Build peak MB | Index MB | Search p50 ms | Search p99 ms | Spawn ms | Server MB | MRR@10",
+	text += table(r.Engines, "Engine | Build s | Build CPU s | Build peak MB | Index MB | Search p50 ms | Search p99 ms | Spawn ms | Server MB | Of it anonymous | MRR@10",
 		func(f figures) []string {
-			return row(f.Engine, f.BuildSeconds, f.BuildCPU, f.BuildPeakMB, f.IndexMB, f.SearchP50, f.SearchP99, f.Spawn, f.ServerMB, f.MRR)
+			return row(f.Engine, f.BuildSeconds, f.BuildCPU, f.BuildPeakMB, f.IndexMB, f.SearchP50, f.SearchP99, f.Spawn, f.ServerMB, f.AnonymousMB, f.MRR)
 		})
 	text += table(r.Runs, "Command | Pages | Page MB | Wall s | CPU s | Peak MB", func(c runRow) []string {
 		return slices.Insert(row(c.Name, c.PagesMB, c.Seconds, c.CPUSeconds, c.PeakMB), 1, strconv.Itoa(c.Pages))

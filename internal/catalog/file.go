@@ -30,34 +30,50 @@ type fileSource struct {
 	cache *cache
 	log   *slog.Logger
 
-	seen      fs.FileInfo // the file as last loaded, or nil if it was missing
-	seenAt    time.Time
-	failure   error // what was wrong with it
-	wantsCopy bool
+	seen    fs.FileInfo // the file as last loaded, or nil if it was missing
+	seenAt  time.Time
+	state   fileState
+	failure error // of a bad file
 }
 
-func (s *fileSource) load(context.Context) (*mapping, error) {
+// fileState is how far the file that was seen last has come.
+type fileState int
+
+const (
+	unopened fileState = iota
+	uncopied
+	served
+	suspect // it failed to load, but may not be complete yet
+	bad
+)
+
+func (s *fileSource) load(context.Context) (m *mapping, err error) {
 	now, _ := os.Stat(s.path) // if it is missing, opening it says so
-	if s.seenAt.IsZero() {
-		s.seen, s.seenAt, s.wantsCopy = now, time.Now(), true
+	if s.state == unopened {
+		s.seen, s.seenAt, s.state = now, time.Now(), uncopied
 		return s.mapInPlace()
 	}
-	changed, wantsCopy := !sameFile(s.seen, now), s.wantsCopy
-	s.wantsCopy = false
-	if changed {
-		s.seen, s.seenAt = now, time.Now()
-	}
-	var m *mapping
+	next := suspect
 	switch {
-	case changed:
-		m, s.failure = verified(s.mapCopy())
-	case wantsCopy:
-		m, s.failure = s.mapCopy()
-	}
-	if m == nil && time.Since(s.seenAt) >= settleTime {
+	case !sameFile(s.seen, now):
+		s.seen, s.seenAt = now, time.Now()
+		m, err = verified(s.mapCopy())
+	case s.state == uncopied:
+		m, err = s.mapCopy()
+	case s.state == suspect && time.Since(s.seenAt) >= settleTime:
+		// A write that was under way can end without a further mark on the file.
+		m, err = verified(s.mapCopy())
+		next = bad
+	default:
 		return nil, s.failure
 	}
-	return m, nil
+	if err == nil {
+		next = served
+	}
+	if s.state, s.failure = next, nil; next == bad {
+		s.failure = err
+	}
+	return m, s.failure
 }
 
 func (s *fileSource) pause(bool) time.Duration { return pollInterval }
@@ -98,7 +114,7 @@ func (s *fileSource) mapCopy() (*mapping, error) {
 		return nil, err
 	}
 	private, err := s.copyOf(original.exposed)
-	if original.overwritten() {
+	if original.overwritten() || !sameFile(s.seen, original.opened) {
 		private.release()
 		private, err = nil, fmt.Errorf("%s: %w", s.path, errOverwritten)
 	} else if err != nil {

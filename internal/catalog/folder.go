@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"docgen/build"
@@ -120,11 +119,11 @@ func (s *folderSource) build(ctx context.Context, e entry) error {
 
 // explain treats a folder without pages as one that withdrew them, or that was meant to hold an index.
 func (s *folderSource) explain(err error) error {
-	findings, _ := errors.AsType[diag.List](err)
-	if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return strings.HasPrefix(f.Text, "no pages found") }) {
+	if !site.IsEmpty(err) {
 		return err
 	}
 	s.served = ""
+	findings, _ := errors.AsType[diag.List](err)
 	return withdrawnError{append(findings, diag.Finding{
 		Severity: diag.Error,
 		Text:     s.dir + " holds no " + index.FileName + " either",
