@@ -28,7 +28,7 @@ func newCompareCommand() *cobra.Command {
 		Short: "Measure what an answer costs with docgen and without it",
 		Long: `Compare counts the tokens that an agent reads for one answer in four ways: the whole dump,
 llms.txt and then a page, search and then a page, and search and then a passage, which is docgen's.
-It also scores the search. No model runs, and nothing leaves the machine.
+It also scores the search. No model runs: the readers are simulated.
 
 A query file has one JSON object a line. "answer" and "kind" are optional:
 
@@ -63,7 +63,7 @@ Without --queries, they are derived from the docs' own words, which is an easier
 func (o compareOptions) check(cmd *cobra.Command) error {
 	flags := cmd.Flags()
 	for _, name := range []string{"min-mrr", "min-hit5", "min-answered"} {
-		if share, _ := flags.GetFloat64(name); !(0 <= share && share <= 1) { //nolint:staticcheck // NaN must fail too.
+		if share, _ := flags.GetFloat64(name); !(0 <= share && share <= 1) { // NaN fails too
 			return usageErrorf("--%s must be from 0 to 1, such as 0.85", name)
 		}
 	}

@@ -231,6 +231,14 @@ func TestPagesAndAnswersAsPeopleSpellThem(t *testing.T) {
 	}
 }
 
+func TestKindsIgnoreLetterCase(t *testing.T) {
+	kinds := runLines(t, libraryOf(t, potteryPages()...),
+		`{"query": "kiln", "pages": ["kiln"], "kind": "API"}`, `{"query": "glaze", "pages": ["glaze"], "kind": "api"}`).Kinds
+	if len(kinds) != 1 || kinds[0].Kind != "API" || kinds[0].Queries != 2 {
+		t.Errorf("got %+v", kinds)
+	}
+}
+
 func TestQueriesThatDoNotFitTheDocs(t *testing.T) {
 	library := libraryOf(t, potteryPages()...)
 	const good = `{"query": "kiln", "pages": ["kiln.md"]}`

@@ -38,7 +38,7 @@ func (c *comparison) resolve(queries []Query) ([]question, error) {
 // pagesNamed returns the pages with this source file or ID, in every set unless a set's label comes
 // first. Letter case counts only where it tells two pages apart.
 func (c *comparison) pagesNamed(name string) []place {
-	name = norm.NFC.String(path.Clean(strings.ReplaceAll(name, `\`, "/")))
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	var exact, alike []place
 	for _, set := range c.sets {
 		name := strings.TrimPrefix(name, set.Label()+":")

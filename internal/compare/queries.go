@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
 	"docgen/internal/suggest"
@@ -204,7 +205,7 @@ func textOf(key string, value any) (string, error) {
 	case nil:
 		return "", nil
 	case string:
-		return strings.TrimSpace(value), nil
+		return norm.NFC.String(strings.TrimSpace(value)), nil
 	case json.Number:
 		return value.String(), nil
 	}

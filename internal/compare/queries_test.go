@@ -40,6 +40,7 @@ func TestQueryFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16 BE":      utf16(t, unicode.BigEndian, unicode.UseBOM),
 		"CRLF":           strings.ReplaceAll(cleanFile, "\n", "\r\n"),
 		"CR":             strings.ReplaceAll(cleanFile, "\n", "\r"),
+		"decomposed":     strings.ReplaceAll(cleanFile, "ö", "o\u0308"),
 		"blank lines":    "\n \n\t" + firstLine + " \n\n" + secondLine + "\n\n",
 		"array":          "[\n" + firstLine + ",\n" + secondLine + "\n]\n",
 		"pretty":         strings.ReplaceAll(cleanFile, ", ", ",\n  "),

@@ -105,11 +105,11 @@ func (c *comparison) report(rows []Row, derived bool) *Report {
 	kinds := map[string][]Row{}
 	for _, row := range rows {
 		if row.Kind != "" {
-			kinds[row.Kind] = append(kinds[row.Kind], row)
+			kinds[fold(row.Kind)] = append(kinds[fold(row.Kind)], row)
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-		r.Kinds = append(r.Kinds, rankingOf(kind, kinds[kind]))
+		r.Kinds = append(r.Kinds, rankingOf(kinds[kind][0].Kind, kinds[kind]))
 	}
 	r.Notes = r.notes(c.hasSeveralDumps())
 	return r
