@@ -173,5 +173,5 @@ func isDeviceName(name string) bool {
 	if !strings.HasPrefix(name, "com") && !strings.HasPrefix(name, "lpt") {
 		return false
 	}
-	return utf8.RuneCountInString(name) == 4 && strings.Contains("0123456789¹²³", name[3:])
+	return utf8.RuneCountInString(name) == 4 && strings.ContainsAny(name[3:], "0123456789¹²³")
 }

@@ -53,8 +53,8 @@ func foldersAbove(dir string) []string {
 // folders, and beside s.dir, where a website folder may point at it.
 func (s *Site) detect(above []string, o Options) error {
 	tops := slices.Clone(above)
-	if isRepositoryRoot(s.dir) {
-		tops = slices.Insert(tops, 1, usualFoldersIn(s.dir)...)
+	if inside := usualFoldersIn(s.dir); inside != nil && isRepositoryRoot(s.dir) {
+		tops = slices.Insert(tops, 1, inside...)
 	}
 	certain := len(tops)
 	outer := above[1:]
@@ -76,7 +76,11 @@ func (s *Site) detect(above []string, o Options) error {
 			fallback = g
 		}
 	}
-	return s.openAs(fallback, project.New(s.dir), s.dir, "", o)
+	top := s.dir
+	if s.settings.Source != "" {
+		top = filepath.Dir(s.settings.path) // docgen.yaml stands in for the config
+	}
+	return s.openAs(fallback, project.New(top), top, "", o)
 }
 
 func usualFoldersIn(dir string) []string {
@@ -90,11 +94,19 @@ func usualFoldersIn(dir string) []string {
 	return dirs
 }
 
-// isRepositoryRoot also takes an unpacked archive for one: it has no pages but README and its like.
+// isRepositoryRoot also takes an unpacked archive for one: apart from its usual folders, neither it
+// nor a folder in it has pages other than README and its like.
 func isRepositoryRoot(dir string) bool {
-	return project.WorkTree(dir) == dir || !slices.ContainsFunc(project.New(dir).List(dir), func(name string) bool {
+	if project.WorkTree(dir) == dir {
+		return true
+	}
+	p := project.New(dir)
+	isPage := func(name string) bool {
 		stem, _, _ := strings.Cut(name, ".")
 		return hasExtension(name, nil) && stem != strings.ToUpper(stem) && !strings.EqualFold(stem, "readme")
+	}
+	return !slices.ContainsFunc(p.List(dir), func(name string) bool {
+		return isPage(name) || name[0] != '.' && !slices.Contains(usualFolders, name) && slices.ContainsFunc(p.List(filepath.Join(dir, name)), isPage)
 	})
 }
 

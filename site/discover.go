@@ -117,6 +117,10 @@ func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int
 	doc.Front, body, f.err = s.splitFront(text)
 	f.size, f.flagged = len(text.Bytes), dialect.Flagged(doc.Front)
 	doc.Hide(f.flagged)
+	if heading, ok := bytes.CutPrefix(bytes.TrimSpace(body.Bytes), []byte("# ")); ok && f.flagged != "" {
+		heading, _, _ = bytes.Cut(heading, []byte("\n"))
+		f.heading = string(heading)
+	}
 	doc.Title = doc.Front.Get("title").String()
 	doc.Description = doc.Front.First("description", "summary").String()
 	if keep {
@@ -125,13 +129,22 @@ func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int
 	return true
 }
 
+// splitFront is lenient where no generator says what front matter is.
 func (s *Site) splitFront(text *source.Text) (project.Value, *source.Text, error) {
 	front, body, err := project.SplitFront(text)
-	if front.Kind == project.Null && s.rules.Unrendered {
+	switch {
+	case !s.rules.Unrendered:
+	case front.Kind == project.Null:
 		// Between two rules, one "# ..." line is a heading more often than a YAML comment.
-		block := strings.Trim(string(text.Bytes[:len(text.Bytes)-len(body.Bytes)]), "-\n ")
-		if strings.HasPrefix(block, "# ") && !strings.ContainsAny(block, "\n:") {
+		block := bytes.Trim(text.Bytes[:len(text.Bytes)-len(body.Bytes)], "-\n ")
+		if bytes.HasPrefix(block, []byte("# ")) && !bytes.ContainsAny(block, "\n:") {
 			return project.Value{}, text, nil
+		}
+	case bytes.HasPrefix(text.Bytes, []byte("<!--")):
+		// Tools put licence comments above the front matter.
+		_, rest, _ := bytes.Cut(text.Bytes, []byte("-->"))
+		if below, body, _ := project.SplitFront(text.Slice(len(text.Bytes)-len(rest), len(text.Bytes))); below.Kind == project.Map {
+			return below, body, nil
 		}
 	}
 	return front, body, err

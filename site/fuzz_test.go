@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -80,7 +81,7 @@ func FuzzDialects(f *testing.F) {
 				}
 			}
 		}
-		if bytes.Contains([]byte(s.Findings().Error()), []byte(secret)) {
+		if strings.Contains(s.Findings().Error(), secret) {
 			t.Error("a finding quotes a file outside the project")
 		}
 	})

@@ -185,10 +185,11 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 	switch {
 	case to.Hidden != "":
 		// Some pages are kept from agents only; a link to any other is dead on the site too.
-		if !slices.Contains([]string{dialect.Unlisted, dialect.NoIndex, dialect.OptedOut, dialect.Excluded}, to.Hidden) {
-			l.warn(ref, fmt.Sprintf("link to %q, which is not published (%s)", ref.written, to.Hidden), nil)
+		if slices.Contains([]string{dialect.Unlisted, dialect.NoIndex, dialect.OptedOut, dialect.Excluded}, to.Hidden) {
+			return clean.Target{Action: clean.Unlink}
 		}
-		return clean.Target{Action: clean.Unlink}
+		l.warn(ref, fmt.Sprintf("link to %q, which is not published (%s)", ref.written, to.Hidden), nil)
+		return clean.Target{Action: clean.Unlink, Secret: l.secretTitle(to)}
 	case to.position < 0:
 		return l.point(EscapePath(to.Route)+ref.suffix, -1)
 	}
@@ -197,6 +198,14 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 		return clean.Target{Action: clean.Point, Destination: anchor, To: to.position}
 	}
 	return l.point(EscapePath(to.ID)+".md"+anchor, to.position)
+}
+
+// secretTitle returns the title of a draft or private page.
+func (s *Site) secretTitle(e *entry) string {
+	if e.Hidden != dialect.Draft && e.Hidden != dialect.Private {
+		return ""
+	}
+	return clean.OneLine(cmp.Or(e.Title, e.file.heading))
 }
 
 // point links to an encoded path below the site's root.

@@ -33,8 +33,8 @@ func TestPlainLinks(t *testing.T) {
 
 func TestBrokenLinks(t *testing.T) {
 	enter(t, files{
-		"a.md":           front("title: A") + "[x](guide/setpu.md)\n[x](guide/setup.md#instal)\n[x][r]\n[plan](secrets.md) [x](secrest.md) [list](list.md)\n\n[r]: setup.md",
-		"guide/setup.md": "## Install", "secrets.md": front("draft: true"), "list.md": front("unlisted: true"),
+		"a.md":           front("title: A") + "[x](guide/setpu.md)\n[x](guide/setup.md#instal)\n[x][r]\n[plan](secrets.md) [x](secrest.md) [*The merger*](secrets.md) [list](list.md)\n\n[r]: setup.md",
+		"guide/setup.md": "## Install", "secrets.md": front("draft: true") + "# The Merger", "list.md": front("unlisted: true"),
 	})
 	b := build(t, ".", Options{})
 	equal(t, b.warnings(), []string{
@@ -44,7 +44,7 @@ func TestBrokenLinks(t *testing.T) {
 		`a.md:7: link to "secrets.md", which is not published (draft)`,
 		`a.md:9: broken link "setup.md": no such page or file; did you mean "guide/setup.md"?`,
 	})
-	equal(t, b.text("a"), "# A\n\n[x](guide/setpu.md)\n[x](guide/setup.md#instal)\n[x](setup.md)\nplan [x](secrest.md) list\n")
+	equal(t, b.text("a"), "# A\n\n[x](guide/setpu.md)\n[x](guide/setup.md#instal)\n[x](setup.md)\nplan [x](secrest.md) (not published) list\n")
 }
 
 func TestLinksByAddress(t *testing.T) {

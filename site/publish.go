@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,14 +25,16 @@ func (s *Site) publish(docs []*dialect.Doc, files map[string]*file) {
 			e.file = &file{}
 		}
 		asked := whole || project.Within(s.dir, doc.Path)
+		// The page of a folder above may hide all that is below it.
+		governs := !asked && doc.IsIndex() && project.Within(filepath.Dir(doc.Path), s.dir)
 		switch {
+		case e.file.err != nil && (governs || asked && doc.Hidden == ""):
+			s.fail(e.file.err)
 		case !asked:
 			s.others = append(s.others, e)
 		case doc.Hidden != "":
 			s.others = append(s.others, e)
 			s.leftOut[doc.Hidden]++
-		case e.file.err != nil:
-			s.fail(e.file.err)
 		default:
 			s.pages = append(s.pages, e)
 		}

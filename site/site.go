@@ -67,6 +67,7 @@ type entry struct {
 type file struct {
 	walked  bool // false for a page that a dialect added
 	size    int
+	heading string                      // the title that the text of a flagged page opens with
 	flagged string                      // why its front matter hides it
 	body    atomic.Pointer[source.Text] // kept until first use, as far as memory allows
 	err     error
@@ -170,10 +171,11 @@ func (s *Site) describe(o Options) {
 }
 
 func (s *Site) home() *entry {
-	for _, name := range []string{"index", "_index", "readme"} {
-		if i := slices.IndexFunc(s.pages, func(e *entry) bool { return strings.EqualFold(e.ID, name) }); i >= 0 {
-			return s.pages[i]
-		}
+	if i := slices.IndexFunc(s.pages, func(e *entry) bool { return e.ID == "index" }); i >= 0 {
+		return s.pages[i]
+	}
+	if first := s.pages[0]; first.IsIndex() && len(first.Group) == 0 {
+		return first
 	}
 	return nil
 }

@@ -145,7 +145,7 @@ func TestHiddenFlags(t *testing.T) {
 		front("robots: NoIndex, follow"), front("robots: {index: false}"), front("status: draft"), front("visibility: Private"),
 		front("head:\n  - - meta\n    - {name: robots, content: noindex}"), front("head:\n\t- tag: meta\n\t  attrs: {name: robots, content: none}"),
 		front("x: &d {draft: true}\n<<: *d"), front("text: |\n  ---\ndraft: true"), "\n\n--- \ndraft: true\n...\n", "+++\nDraft = true\n+++",
-		`{"draft": true}`, "\uFEFF---\r\ndraft: true\r\n---\r\n", "---\rdraft: true\r---\r", utf16("---\r\ndraft: true\r\n---\r\n"),
+		`{"draft": true}`, "<!-- Licence -->\n" + front("draft: true"), "\uFEFF---\r\ndraft: true\r\n---\r\n", "---\rdraft: true\r---\r", utf16("---\r\ndraft: true\r\n---\r\n"),
 	}
 	for i, text := range hiding {
 		tree[fmt.Sprint(i, ".md")] = text
@@ -153,7 +153,7 @@ func TestHiddenFlags(t *testing.T) {
 	enter(t, tree)
 	b := build(t, ".", Options{})
 	equal(t, b.ids(), []string{"shown"})
-	equal(t, b.LeftOut(), map[string]int{"draft": 15, "private": 2, "unlisted": 1, "noindex": 5, "llms: false": 1})
+	equal(t, b.LeftOut(), map[string]int{"draft": 16, "private": 2, "unlisted": 1, "noindex": 5, "llms: false": 1})
 }
 
 func utf16(ascii string) string {
@@ -249,6 +249,17 @@ func TestDetection(t *testing.T) {
 	equal(t, build(t, "manual/clay", Options{}).text("clay/mix"), "# Mix\n\n[Home](../)\n")
 	write(t, files{"docgen.yaml": "dialect: plain"})
 	equal(t, build(t, "manual", Options{}).ids(), []string{"index", "staff", "clay/mix"})
+}
+
+func TestExampleSiteAmongPlainPages(t *testing.T) {
+	enter(t, files{"README.md": "", "clay/a.md": "", "site/mkdocs.yml": "site_name: Example", "site/docs/index.md": ""})
+	equal(t, build(t, ".", Options{}).ids(), []string{"README", "clay/a", "site/docs/index"})
+}
+
+func TestBrokenSectionPageStopsABuildBelowIt(t *testing.T) {
+	enter(t, files{"hugo.toml": "title = 'K'", "content/a/_index.md": front("cascade: {draft: true"), "content/a/b/c.md": "", "content/d/e.md": ""})
+	refused(t, "content/a/b", "content/a/_index.md:2: broken front matter")
+	equal(t, build(t, "content/d", Options{}).ids(), []string{"d/e"})
 }
 
 func TestSettings(t *testing.T) {

@@ -73,7 +73,9 @@ func listRoutes(all []*entry) map[string]*entry {
 	}
 	for _, e := range all {
 		for dir := path.Dir(e.ID); dir != "." && dir != "/" && e.Hidden == ""; dir = path.Dir(dir) {
-			table[dir] = table[dir]
+			if _, known := table[dir]; !known {
+				table[dir] = nil
+			}
 		}
 	}
 	return table

@@ -146,7 +146,7 @@ func leadingDigits(s string) int {
 
 // Humanize turns a file or folder name into a label: "02-getting_started" gives "Getting started".
 func Humanize(name string) string {
-	if n := leadingDigits(name); n > 0 && n <= 3 && n+1 < len(name) && strings.Contains("-_ ", name[n:n+1]) {
+	if n := leadingDigits(name); n > 0 && n <= 3 && n+1 < len(name) && strings.ContainsAny(name[n:n+1], "-_ ") {
 		name = name[n+1:]
 	}
 	words := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' }), " ")

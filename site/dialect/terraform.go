@@ -204,7 +204,7 @@ func (*terraform) Expand(_ *Doc, body *source.Text) *source.Text {
 
 // calloutLabel returns the label that a ">" after before stands for, or "" if it ends no marker.
 func calloutLabel(before []byte) string {
-	if len(before) == 0 || !strings.Contains("-~!", string(before[len(before)-1:])) {
+	if len(before) == 0 || !bytes.ContainsAny(before[len(before)-1:], "-~!") {
 		return ""
 	}
 	if above := bytes.TrimRight(before[:len(before)-1], " \t"); len(above) > 0 && above[len(above)-1] != '\n' {

@@ -20,7 +20,8 @@ type Link struct {
 type Target struct {
 	Action      Action
 	Destination string
-	To          int // passed on to Link
+	To          int    // passed on to Link
+	Secret      string // for Unlink: a text that is not kept either
 
 	before, after string // the rest of a reference link that is written inline
 }
@@ -123,6 +124,8 @@ func (d *Document) resolveLinks(resolve Resolver) []Target {
 		switch {
 		case target.Action == Unlink && l.inTag:
 			d.replace(l.start, l.end, "")
+		case target.Action == Unlink && target.Secret != "" && strings.EqualFold(l.words(d.src), target.Secret):
+			d.replace(l.opener[0], l.closer[1], "(not published)")
 		case target.Action == Unlink:
 			d.replace(l.opener[0], l.opener[1], "")
 			d.replace(l.closer[0], l.closer[1], "")
@@ -134,6 +137,10 @@ func (d *Document) resolveLinks(resolve Resolver) []Target {
 		}
 	}
 	return targets
+}
+
+func (l link) words(src []byte) string {
+	return OneLine(strings.Trim(string(src[l.opener[1]:l.closer[0]]), "*_`"))
 }
 
 func inlineEnd(destination, title string) string {
@@ -194,7 +201,7 @@ func EscapeText(s string) string {
 		inWord := c == '_' && i > 0 && i+1 < len(s) && util.IsAlphaNumeric(s[i-1]) && util.IsAlphaNumeric(s[i+1])
 		beforeSpace := (c == '&' || c == '<') && i+1 < len(s) && s[i+1] == ' '
 		closesHeading := c == '#' && i > 0 && s[i-1] == ' '
-		if closesHeading || bytes.IndexByte([]byte("\\`*_[]<&{"), c) >= 0 && !inWord && !beforeSpace {
+		if closesHeading || strings.IndexByte("\\`*_[]<&{", c) >= 0 && !inWord && !beforeSpace {
 			b = append(b, '\\')
 		}
 		b = append(b, c)

@@ -32,14 +32,14 @@ func TestSplitFront(t *testing.T) {
 }
 
 func TestRunawayFrontMatter(t *testing.T) {
-	bomb := "a: &a [x, x, x, x, x, x, x, x]\n"
+	bomb := []string{"a: &a [x, x, x, x, x, x, x, x]"}
 	for c := 'b'; c <= 'z'; c++ {
-		bomb += string(c) + ": &" + string(c) + " [" + strings.Repeat("*"+string(c-1)+", ", 8) + "x]\n"
+		bomb = append(bomb, string(c)+": &"+string(c)+" ["+strings.Repeat("*"+string(c-1)+", ", 8)+"x]")
 	}
 	for block, want := range map[string]string{
-		bomb:                               "aliases stand for more than 100000 values",
-		"a: &a [*a]":                       "nested more than 100 deep",
-		"a: " + strings.Repeat("[", 1<<16): "broken front matter",
+		strings.Join(bomb, "\n"):                  "aliases stand for more than 100000 values",
+		"a: &a [*a]":                              "nested more than 100 deep",
+		"a: " + strings.Repeat("[", 1<<16):        "broken front matter",
 		"a: " + strings.Repeat("b", maxFrontSize): "larger than 1 MB",
 	} {
 		if _, _, err := split("---\n" + block + "\n---\n"); err == nil || !strings.Contains(err.Error(), want) {
