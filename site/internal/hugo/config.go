@@ -27,7 +27,7 @@ type Site struct {
 	ignored     []*regexp.Regexp
 	routes      map[string]*Page // the published pages, by route without a final slash
 	hasLinkHook func() bool
-	templates   sync.Map // by the name of the shortcode
+	templates   func() map[string]func() *template // by the name of the shortcode
 }
 
 // Language is one translation of the site, or the whole site if it has none.
@@ -80,7 +80,7 @@ func Open(p *project.Project, dir string, overrides project.Value) (*Site, error
 		return nil, err
 	}
 	s := &Site{Dir: dir, project: p, config: overrides.Over(config), routes: map[string]*Page{}}
-	s.hasLinkHook = sync.OnceValue(s.findLinkHook)
+	s.hasLinkHook, s.templates = sync.OnceValue(s.findLinkHook), sync.OnceValue(s.findTemplates)
 	for _, pattern := range s.config.Get("ignoreFiles").List() {
 		re, err := regexp.Compile(pattern.String())
 		if err != nil {
@@ -134,10 +134,11 @@ func underKeys(stem string, part project.Value) project.Value {
 
 func (s *Site) readLanguages() {
 	for code, own := range s.config.Get("languages").Entries() {
-		if own.Kind == project.Map {
+		if own.Kind == project.Null {
+			own = project.Value{}
+		}
+		if own.Kind != project.Scalar && own.Kind != project.List {
 			s.Languages = append(s.Languages, &Language{Code: strings.ToLower(code), Config: own.Over(s.config)})
-		} else if own.Kind == project.Null {
-			s.Languages = append(s.Languages, &Language{Code: strings.ToLower(code), Config: s.config})
 		}
 	}
 	first := strings.ToLower(cmp.Or(s.config.Get("defaultContentLanguage").String(), "en"))
@@ -201,15 +202,4 @@ func (s *Site) StaticDirs() []string {
 		}
 	}
 	return dirs
-}
-
-// layout returns the project's or a theme's template with one of the given names, or "".
-func (s *Site) layout(names ...string) string {
-	file := s.project.Find(filepath.Join(s.Dir, cmp.Or(s.config.Get("layoutDir").String(), "layouts")), names...)
-	for _, theme := range s.themes {
-		if file == "" {
-			file = s.project.Find(filepath.Join(theme, "layouts"), names...)
-		}
-	}
-	return file
 }

@@ -18,6 +18,7 @@ type expander struct {
 	page     *Page
 	includer *markup.Includer
 	report   func(diag.Finding)
+	searches int // for included files
 }
 
 // Expand returns the body of p as plain markdown.

@@ -45,7 +45,7 @@ func (x *expander) includedFile(c *call, name string) string {
 		if page != nil {
 			return page.File
 		}
-		return cmp.Or(x.findFile(c, name), x.fileCandidates(c, name)[0])
+		return cmp.Or(x.findFile(c, name), x.beside(c, name))
 	}
 	reads := x.site.template(c.Name).includes
 	likely := reads || c.named("snippet", "partial", "embed", "read", "content", "code", "sample")
@@ -56,8 +56,7 @@ func (x *expander) includedFile(c *call, name string) string {
 	case page != nil && (reads || likely && isPath || page.Headless != "" && (likely || isPath)):
 		return page.File
 	case likely && !strings.EqualFold(path.Ext(name), ".svg"):
-		file := x.findFile(c, name)
-		if _, err := x.site.project.Read(file); err == nil {
+		if file := x.findFile(c, name); file != "" && x.isText(file) {
 			return file
 		}
 	}
@@ -67,23 +66,35 @@ func (x *expander) includedFile(c *call, name string) string {
 	return ""
 }
 
-// fileCandidates lists where a file may be, as themes look for it and as Hugo's readFile does.
-func (x *expander) fileCandidates(c *call, name string) []string {
-	top := x.site.Dir
-	candidates := []string{
-		filepath.Join(filepath.Dir(c.src.Path(c.Start)), name), filepath.Join(top, name),
-		x.site.file(path.Join(x.page.Dir, name)), x.site.file(name), x.site.file("includes/" + name), x.site.file("examples/" + name),
-		filepath.Join(top, "assets", name), filepath.Join(top, "static", name),
-	}
-	if strings.HasPrefix(name, "/") {
-		return candidates[1:]
-	}
-	return candidates
+func (x *expander) isText(file string) bool {
+	_, err := x.site.project.Read(file)
+	return err == nil
 }
 
+// beside is where a file is expected: by the file that names it or, with a slash first, in the project.
+func (x *expander) beside(c *call, name string) string {
+	if strings.HasPrefix(name, "/") {
+		return filepath.Join(x.site.Dir, name)
+	}
+	return filepath.Join(filepath.Dir(c.src.Path(c.Start)), name)
+}
+
+// maxSearches is how many files a page may have searched for; it could include no more anyway.
+const maxSearches = 10_000
+
+// findFile looks for a file where themes and Hugo's readFile do, and returns "" if there is none.
 func (x *expander) findFile(c *call, name string) string {
-	for _, file := range x.fileCandidates(c, name) {
-		if file != "" && x.site.project.IsFile(file) {
+	if x.searches++; x.searches > maxSearches {
+		return ""
+	}
+	if file := x.beside(c, name); x.site.project.IsFile(file) {
+		return file
+	}
+	if file := x.site.project.Find(x.site.Dir, name, "assets/"+name, "static/"+name); file != "" {
+		return file
+	}
+	for _, dir := range []string{x.page.Dir, "/", "includes", "examples"} {
+		if file := x.site.file(path.Join(dir, name)); file != "" {
 			return file
 		}
 	}

@@ -60,11 +60,12 @@ func (s *Site) Add(file string, front project.Value) []*Page {
 		for _, l := range languages {
 			p := &Page{File: file, Language: l, Front: front, Dir: path.Dir("/" + place), Withheld: l.off, mount: i}
 			p.name(stem)
-			if s.ignores(file) || !m.admits(file) {
+			switch {
+			case s.ignores(file) || !m.admits(file):
 				p.Withheld = "excluded"
-			} else if !s.inDefaultEdition(m.sites) || !s.inDefaultEdition(front.Get("sites")) {
+			case !s.inDefaultEdition(m.sites) || !s.inDefaultEdition(front.Get("sites")):
 				p.Withheld = "for another version or role"
-			} else {
+			default:
 				l.register(p)
 			}
 			pages = append(pages, p)

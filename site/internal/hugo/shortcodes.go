@@ -182,7 +182,7 @@ func (c *call) tab() output {
 
 // resource completes the name of a bundle's file, which Docsy lets authors cut short.
 func (x *expander) resource(name string) string {
-	if path.Ext(name) == "" && !strings.Contains(name, "/") {
+	if (x.page.leaf || x.page.Branch) && name != "" && !strings.ContainsAny(name, "/.") {
 		for _, file := range x.site.project.List(filepath.Dir(x.page.File)) {
 			if strings.Contains(file, name) && !markup.IsMarkdown(file) {
 				return file

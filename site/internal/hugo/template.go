@@ -1,9 +1,13 @@
 package hugo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"strings"
+	"sync"
 	texttemplate "text/template"
 
 	"docgen/site/internal/markup"
@@ -27,18 +31,37 @@ type template struct {
 
 // template returns the template of the named shortcode; it tells nothing if there is none.
 func (s *Site) template(name string) *template {
-	if known, ok := s.templates.Load(name); ok {
-		return known.(*template) //nolint:forcetypeassert // only this function stores
+	if load := s.templates()[name]; load != nil {
+		return load()
 	}
-	t := &template{}
-	file := s.layout("_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
-	if file != "" && !strings.Contains(name, "..") {
-		if text, err := s.project.Read(file); err == nil {
-			t = newTemplate(string(text.Bytes), strings.HasSuffix(file, ".html"))
+	return &template{}
+}
+
+// findTemplates lists the shortcodes of the project and then of its themes. Each is read on first use.
+func (s *Site) findTemplates() map[string]func() *template {
+	layouts := []string{filepath.Join(s.Dir, cmp.Or(s.config.Get("layoutDir").String(), "layouts"))}
+	for _, theme := range s.themes {
+		layouts = append(layouts, filepath.Join(theme, "layouts"))
+	}
+	templates := map[string]func() *template{}
+	for _, dir := range layouts {
+		files, _ := s.project.Walk(dir, func(e project.Entry) bool { return strings.HasPrefix(strings.TrimPrefix(e.Rel, "_"), "shortcodes") })
+		for _, file := range files {
+			_, name, _ := strings.Cut(strings.TrimSuffix(file.Rel, path.Ext(file.Rel)), "/")
+			if templates[name] == nil {
+				templates[name] = sync.OnceValue(func() *template { return s.readTemplate(file.Path) })
+			}
 		}
 	}
-	s.templates.Store(name, t)
-	return t
+	return templates
+}
+
+func (s *Site) readTemplate(file string) *template {
+	text, err := s.project.Read(file)
+	if err != nil {
+		return &template{}
+	}
+	return newTemplate(string(text.Bytes), !markup.IsMarkdown(file))
 }
 
 var (
@@ -105,10 +128,10 @@ func templateFunctions() texttemplate.FuncMap {
 		"print":  func(args ...any) (string, error) { return sprintf(strings.Repeat("%v", len(args)), args...) },
 		"printf": sprintf,
 	}
-	for _, name := range strings.Fields("markdownify safeHTML safeURL safeHTMLAttr htmlUnescape htmlEscape plainify emojify chomp relURL absURL") {
+	for name := range strings.FieldsSeq("markdownify safeHTML safeURL safeHTMLAttr htmlUnescape htmlEscape plainify emojify chomp relURL absURL") {
 		functions[name] = func(v any) any { return v }
 	}
-	for _, name := range strings.Fields("println html js urlquery len") { // they can grow a text without bound, or need the real content
+	for name := range strings.FieldsSeq("println html js urlquery len") { // they can grow a text without bound, or need the real content
 		functions[name] = func(...any) (string, error) { return "", errors.ErrUnsupported }
 	}
 	return functions

@@ -156,7 +156,8 @@ func words(v project.Value) []string {
 func (s *Site) readDate(v project.Value) (time.Time, bool) {
 	date, ok := v.Time()
 	if day, _, _ := strings.Cut(v.String(), " "); !ok { // Ruby makes a date of much that follows a day
-		date, ok = project.ValueOf(day).Time()
+		v = project.ValueOf(day)
+		date, ok = v.Time()
 	}
 	if _, offset := date.Zone(); offset == 0 && strings.Count(v.String(), ":") < 2 {
 		return time.Date(date.Year(), date.Month(), date.Day(), date.Hour(), date.Minute(), 0, 0, s.zone), ok

@@ -5,6 +5,7 @@ import (
 	"html"
 	"math"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -64,7 +65,17 @@ func (c *Context) filter(name string, v any, args arguments) any {
 	return v
 }
 
-var htmlMarkup = markup.Pattern(`(?s)<script.*?</script>|<!--.*?-->|<style.*?</style>|<.*?>`)
+// htmlMarkup is what strip_html removes. As one pattern it could take quadratic time.
+var htmlMarkup = []func() *regexp.Regexp{
+	markup.Pattern(`(?s)<script.*?</script>`), markup.Pattern(`(?s)<!--.*?-->`), markup.Pattern(`(?s)<style.*?</style>`), markup.Pattern(`<[^>]*>`),
+}
+
+func stripHTML(s string) string {
+	for _, pattern := range htmlMarkup {
+		s = pattern().ReplaceAllString(s, "")
+	}
+	return s
+}
 
 func (c *Context) textFilter(name, s string, args arguments) (result any, ok bool) {
 	switch name {
@@ -92,7 +103,7 @@ func (c *Context) textFilter(name, s string, args arguments) (result any, ok boo
 	case "normalize_whitespace":
 		return strings.Join(strings.Fields(s), " "), true
 	case "strip_html":
-		return htmlMarkup().ReplaceAllString(s, ""), true
+		return stripHTML(s), true
 	case "escape", "xml_escape":
 		return html.EscapeString(s), true
 	case "escape_once":

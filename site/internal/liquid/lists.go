@@ -50,6 +50,9 @@ func (c *Context) keyedFilter(name string, v any, args arguments) (result any, o
 	}
 	switch name {
 	case "map":
+		if _, single := v.(map[string]any); single {
+			v = []any{v}
+		}
 		var keys []any
 		for _, item := range c.list(v) {
 			keys = append(keys, key(item))

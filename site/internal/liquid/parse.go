@@ -119,7 +119,7 @@ type nester struct {
 
 func nest(flat []node) ([]node, []problem) {
 	p := nester{rest: flat, closable: map[string]bool{}}
-	for _, name := range strings.Fields("if unless case for tablerow capture comment highlight") {
+	for name := range strings.FieldsSeq("if unless case for tablerow capture comment highlight") {
 		p.closable[name] = true
 	}
 	for _, n := range flat {
