@@ -14,9 +14,12 @@ import (
 )
 
 var mkdocsGenerator = Generator{
-	Name:   "mkdocs",
-	Detect: func(p *project.Project, dir string) string { return p.Find(dir, "mkdocs.yml", "mkdocs.yaml") },
-	Open:   openMkDocs,
+	Name: "mkdocs",
+	Detect: func(p *project.Project, dir string) string {
+		// Its successors read the same config under their own names.
+		return p.Find(dir, "mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "zensical.yml")
+	},
+	Open: openMkDocs,
 }
 
 // mkdocs is a site of MkDocs, with Material and the plugins that hide, move or order pages.

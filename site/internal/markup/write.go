@@ -96,7 +96,7 @@ func Fence(info string, code *source.Text) *source.Text {
 	if code == nil {
 		return nil
 	}
-	marks := FenceMarks(code.Bytes)
+	marks := fenceMarks(code.Bytes)
 	var out source.Builder
 	out.Copy(code, 0, 0)
 	out.WriteString(marks + info + "\n")
@@ -108,8 +108,8 @@ func Fence(info string, code *source.Text) *source.Text {
 	return out.Text()
 }
 
-// FenceMarks returns a run of backticks longer than any that starts a line of code.
-func FenceMarks(code []byte) string {
+// fenceMarks returns a run of backticks longer than any that starts a line of code.
+func fenceMarks(code []byte) string {
 	longest := 2
 	for line := range bytes.Lines(code) {
 		line = bytes.TrimLeft(line, " \t")

@@ -90,7 +90,7 @@ func (c *converter) convert(l line) {
 		return
 	}
 	c.options, c.afterLabel = 0, false
-	c.closeContainers(l)
+	c.closeContainers(l, c.inParagraph && !inFence && source.LeadWidth(c.text.Bytes[l.content:l.end]) == 0)
 	switch {
 	case !c.inParagraph && len(l.lead) >= c.codeColumn(l):
 		c.copyLine(l)
@@ -104,14 +104,18 @@ func (c *converter) convert(l line) {
 	}
 }
 
-func (c *converter) closeContainers(l line) {
-	outdented := false
+// closeContainers closes the blocks that the line is not indented for. A list item stays open for
+// a line that only continues its paragraph.
+func (c *converter) closeContainers(l line, continues bool) {
+	kept, outdented := len(c.containers), false
 	for _, open := range slices.Backward(c.containers) {
 		if len(l.lead) >= open.content && bytes.IndexByte(l.lead[open.marker:open.content], '>') < 0 {
 			break
 		}
-		outdented = outdented || open.outdents
-		c.containers = c.containers[:len(c.containers)-1]
+		kept, outdented = kept-1, outdented || open.outdents
+	}
+	if outdented || !continues {
+		c.containers = c.containers[:kept]
 	}
 	if outdented {
 		c.endParagraph(l)
@@ -185,13 +189,13 @@ func rawEnd(content []byte) []byte {
 }
 
 // writeMarkers writes the line's indentation and list markers, and opens their items. It returns
-// the offset and column of what follows. A definition, ":   text", becomes a list item.
-func (c *converter) writeMarkers(l line) (at, column int) {
+// the offset of what follows. A definition, ":   text", becomes a list item.
+func (c *converter) writeMarkers(l line) int {
 	c.writeLead(l)
-	at, column = l.content, len(l.lead)
+	at, column := l.content, len(l.lead)
 	width := source.LeadWidth(c.text.Bytes[at:l.end])
 	if width == 0 || c.text.Bytes[at] == ':' && !c.on("def_list") {
-		return at, column
+		return at
 	}
 	c.containers = append(c.containers, container{marker: column, content: column + min(width, tabWidth)})
 	if c.text.Bytes[at] == ':' {
@@ -200,12 +204,12 @@ func (c *converter) writeMarkers(l line) (at, column int) {
 	} else {
 		c.out.Copy(c.text, at, at+width)
 	}
-	return at + width, column + width
+	return at + width
 }
 
 // fenceOpening copies the first line of a fence, and spells "{ .py title=x }" as "py title=x".
 func (c *converter) fenceOpening(l line, fence source.Range) {
-	at, _ := c.writeMarkers(l)
+	at := c.writeMarkers(l)
 	c.out.Copy(c.text, at, fence.InfoStart)
 	info := c.text.Bytes[fence.InfoStart:l.end]
 	if language, rest, ok := bytes.Cut(info, []byte("{")); ok && bytes.HasSuffix(bytes.TrimSpace(rest), []byte("}")) && !bytes.ContainsAny(language, `"'`) {

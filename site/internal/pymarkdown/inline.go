@@ -102,7 +102,7 @@ func (c *converter) rewrite(before, rest []byte) (string, int) {
 // inlineAttributes drops the attributes of a link, an image, a code span or a table cell.
 func (c *converter) inlineAttributes(before, rest []byte) (string, int) {
 	attrs, length := c.attributesAt(rest)
-	followsElement := len(before) > 0 && strings.Contains(")]`*_:>+=^~", string(before[len(before)-1]))
+	followsElement := len(before) > 0 && bytes.ContainsAny(before[len(before)-1:], ")]`*_:>+=^~")
 	if !followsElement && !bytes.HasPrefix(bytes.TrimSpace(rest[length:]), []byte("|")) {
 		return "", 0
 	}

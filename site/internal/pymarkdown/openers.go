@@ -36,8 +36,7 @@ func (c *converter) prose(l line) {
 	if content[0] == '[' {
 		c.definition(l)
 	}
-	at, _ := c.writeMarkers(l)
-	c.finishLine(at, l.end)
+	c.finishLine(c.writeMarkers(l), l.end)
 }
 
 // footnote opens the definition of a footnote, whose further paragraphs would be code in CommonMark.
