@@ -95,15 +95,16 @@ func (b *bench) compileLucene(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	classPath := dir
+	classes := []string{dir}
 	for _, part := range []string{"core", "analyzers-common", "highlighter", "queries", "memory"} {
 		pattern := filepath.Join(b.jars, "lucene-"+part+"-8.*.jar")
 		jars, _ := filepath.Glob(pattern)
 		if len(jars) == 0 {
 			return nil, fmt.Errorf("found no %s", pattern)
 		}
-		classPath += string(filepath.ListSeparator) + jars[0]
+		classes = append(classes, jars[0])
 	}
+	classPath := strings.Join(classes, string(filepath.ListSeparator))
 	source := filepath.Join(dir, "Lucene.java")
 	if err := os.WriteFile(source, luceneDriver, 0o600); err != nil {
 		return nil, err

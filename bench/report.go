@@ -144,8 +144,8 @@ func (r *report) markdown() string {
 	text += table(r.Targets, "Measure | Value | Target | Met", func(t target) []string {
 		return []string{t.Name, digits(t.Value), t.Bound, map[bool]string{true: "yes", false: "**no**"}[t.Met]}
 	})
-	for _, reason := range r.Skipped {
-		text += "\nNot measured: " + reason + "\n"
+	if len(r.Skipped) > 0 {
+		text += "\nNot measured:\n\n- " + strings.Join(r.Skipped, "\n- ") + "\n"
 	}
 	return text
 }
@@ -154,11 +154,11 @@ func table[T any](items []T, header string, cells func(T) []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	text := "\n| " + header + " |\n|---|" + strings.Repeat("--:|", strings.Count(header, "|")) + "\n"
+	rows := []string{header, "---" + strings.Repeat(" | --:", strings.Count(header, "|"))}
 	for _, item := range items {
-		text += "| " + strings.Join(cells(item), " | ") + " |\n"
+		rows = append(rows, strings.Join(cells(item), " | "))
 	}
-	return text
+	return "\n| " + strings.Join(rows, " |\n| ") + " |\n"
 }
 
 func row(name string, values ...float64) []string {

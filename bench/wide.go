@@ -75,7 +75,7 @@ func (b *bench) measureWide(ctx context.Context, r *report) (err error) {
 	if w.out, _, err = w.reportBuild(ctx, "build", b.corpus); err != nil {
 		return err
 	}
-	if _, err := w.reportCalls("search: the queries", b.server(ctx, w.out), searchCalls(b.queryTexts())); err != nil {
+	if err := w.reportCalls("search: the queries", b.server(ctx, w.out), searchCalls(b.queryTexts())); err != nil {
 		return err
 	}
 	for _, c := range wideCases {
@@ -106,16 +106,17 @@ func (w *wide) reportCost(name, out string, c cost) error {
 	return err
 }
 
-func (w *wide) reportCalls(name string, start server, calls []request) (spawn float64, err error) {
+func (w *wide) reportCalls(name string, start server, calls []request) error {
 	l, err := w.timeCalls(start, calls)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	if spawn, err = w.timeSpawn(start, calls); err != nil {
-		return 0, err
+	spawn, err := w.timeSpawn(start, calls)
+	if err != nil {
+		return err
 	}
 	w.report.Calls = append(w.report.Calls, callRow{name, l.p50, l.p99, l.cpu, spawn, l.residentMB})
-	return spawn, nil
+	return nil
 }
 
 func (w *wide) judge(name string, value float64, b bound) {

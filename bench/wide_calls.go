@@ -16,8 +16,7 @@ const setCount = 20
 // searches makes a case that times one kind of query, drawn from the corpus.
 func searches(kind string, one func(*sampler) string) func(*wide, context.Context) error {
 	return func(w *wide, ctx context.Context) error {
-		_, err := w.reportCalls("search: "+kind, w.server(ctx, w.out), searchCalls(w.sample.draw(one)))
-		return err
+		return w.reportCalls("search: "+kind, w.server(ctx, w.out), searchCalls(w.sample.draw(one)))
 	}
 }
 
@@ -67,8 +66,8 @@ func (w *wide) japaneseText(ctx context.Context) error {
 	}
 	pairs := sample.draw(func(s *sampler) string { word := s.longWord(); return string(word[:min(len(word), 2)]) })
 	sentences := sample.draw(func(s *sampler) string { return string(s.longWord()) })
-	_, pairsErr := w.reportCalls("search: Japanese, two characters", w.server(ctx, out), searchCalls(pairs))
-	_, err = w.reportCalls("search: Japanese, sentences", w.server(ctx, out), searchCalls(sentences))
+	pairsErr := w.reportCalls("search: Japanese, two characters", w.server(ctx, out), searchCalls(pairs))
+	err = w.reportCalls("search: Japanese, sentences", w.server(ctx, out), searchCalls(sentences))
 	return errors.Join(pairsErr, err)
 }
 
@@ -86,8 +85,7 @@ func (w *wide) filters(ctx context.Context) error {
 	calls := toolCalls("search", w.queryTexts(), func(text string) object {
 		return object{"query": text, "limit": hits, "category": category}
 	})
-	_, err = w.reportCalls("search: in the category "+category, w.server(ctx, w.out), calls)
-	return err
+	return w.reportCalls("search: in the category "+category, w.server(ctx, w.out), calls)
 }
 
 func (w *wide) manySets(ctx context.Context) error {
@@ -95,11 +93,11 @@ func (w *wide) manySets(ctx context.Context) error {
 	for i := range setCount {
 		sources = append(sources, fmt.Sprintf("set%d=%s", i, w.out))
 	}
-	_, allErr := w.reportCalls("search: twenty indexes", w.server(ctx, sources...), searchCalls(w.queryTexts()))
+	allErr := w.reportCalls("search: twenty indexes", w.server(ctx, sources...), searchCalls(w.queryTexts()))
 	calls := toolCalls("search", w.queryTexts(), func(text string) object {
 		return object{"query": text, "limit": hits, "docs": "set0"}
 	})
-	_, err := w.reportCalls("search: one of twenty indexes", w.server(ctx, sources...), calls)
+	err := w.reportCalls("search: one of twenty indexes", w.server(ctx, sources...), calls)
 	return errors.Join(allErr, err)
 }
 
@@ -115,7 +113,7 @@ func (w *wide) getLargePage(ctx context.Context) error {
 	byID := func(id string) object { return object{"id": id} }
 	page := w.sample.draw(func(*sampler) string { return "large" })
 	parts := w.sample.draw(func(s *sampler) string { return fmt.Sprint("large#part-", s.random.IntN(sections)) })
-	_, pageErr := w.reportCalls("get: a large page", w.server(ctx, out), toolCalls("get", page, byID))
-	_, err = w.reportCalls("get: sections of a large page", w.server(ctx, out), toolCalls("get", parts, byID))
+	pageErr := w.reportCalls("get: a large page", w.server(ctx, out), toolCalls("get", page, byID))
+	err = w.reportCalls("get: sections of a large page", w.server(ctx, out), toolCalls("get", parts, byID))
 	return errors.Join(pageErr, err)
 }

@@ -33,8 +33,7 @@ func (w *wide) tinyFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.reportCalls("search: tiny files", w.server(ctx, out), searchCalls(w.queryTexts()))
-	return err
+	return w.reportCalls("search: tiny files", w.server(ctx, out), searchCalls(w.queryTexts()))
 }
 
 func (w *wide) dialects(ctx context.Context) error {
@@ -80,8 +79,7 @@ func (w *wide) largePage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.reportCalls("search: one large page", w.server(ctx, out), searchCalls(w.queryTexts()))
-	return err
+	return w.reportCalls("search: one large page", w.server(ctx, out), searchCalls(w.queryTexts()))
 }
 
 // rebuild appends to one page and builds again over the earlier output.
@@ -177,7 +175,7 @@ func (w *wide) growth(ctx context.Context) error {
 		if out, built[i], err = w.reportBuild(ctx, "build: "+name, dir); err != nil {
 			return err
 		}
-		if _, err := w.reportCalls("search: "+name, w.server(ctx, out), searchCalls(w.queryTexts())); err != nil {
+		if err := w.reportCalls("search: "+name, w.server(ctx, out), searchCalls(w.queryTexts())); err != nil {
 			return err
 		}
 		// A search has more to rank in a larger corpus; starting up must not have more to do.

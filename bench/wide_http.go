@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -137,7 +136,8 @@ func postUntil(address string, posts [][]byte, first int, end time.Time) (count 
 			return 0, err
 		}
 		body.Reset()
-		if _, err := io.Copy(&body, response.Body); err != nil {
+		_, err = body.ReadFrom(response.Body)
+		if err := errors.Join(err, response.Body.Close()); err != nil {
 			return 0, err
 		}
 		if !bytes.Contains(body.Bytes(), []byte(`"result":`)) || bytes.Contains(body.Bytes(), []byte(`"isError":true`)) {

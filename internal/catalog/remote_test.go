@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -251,13 +252,11 @@ func TestASiteChoosesNoFileNameAndLearnsNoSecret(t *testing.T) {
 	_, refusal := tryOpen(t, false, private+"2")
 	shown := fmt.Sprint(kiln, up, o.logged(), offline.logged(), refusal)
 
-	var names []string
 	for _, path := range cachedFiles(t, cache) {
 		data, err := os.ReadFile(path)
 		must(t, err)
-		shown, names = shown+path+string(data), append(names, filepath.Base(path))
-		if !strings.Contains(" llms.idx lock notes.json ", " "+filepath.Base(path)+" ") {
-			t.Errorf("the cache holds %v", names)
+		if !slices.Contains([]string{index.FileName, lockName, notesName}, filepath.Base(path)) || strings.Contains(path+string(data), "secret") {
+			t.Errorf("the cache holds %s: %.300q", path, data)
 		}
 	}
 	if strings.Contains(shown, "secret") || strings.Contains(kiln, "root:") {

@@ -268,13 +268,17 @@ func TestReadsItsOwnOutput(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
-	var many strings.Builder
-	for i := range maxPages + 1 {
-		fmt.Fprintf(&many, "- [p](%d.md)\n", i)
+func listOf(links int) string {
+	list := []byte("# S\n## A\n")
+	for i := range links {
+		list = fmt.Appendf(list, "- [p](%d.md)\n", i)
 	}
+	return string(list)
+}
+
+func TestLimits(t *testing.T) {
 	for name, handler := range map[string]http.Handler{
-		"links": files{"/llms.txt": "# S\n## A\n" + many.String()},
+		"links": files{"/llms.txt": listOf(maxPages + 1)},
 		"lists without end": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if isFullDump(r.URL) {
 				http.NotFound(w, r)
@@ -302,15 +306,11 @@ func TestBytesOfACrawlAreBounded(t *testing.T) {
 }
 
 func TestConcurrencyIsBounded(t *testing.T) {
-	list := "# S\n## A\n"
-	for i := range 200 {
-		list += fmt.Sprintf("- [p](%d.md)\n", i)
-	}
 	var connections sync.Map
 	r := read(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		connections.Store(r.RemoteAddr, true)
 		if r.URL.Path == "/llms.txt" {
-			fmt.Fprint(w, list)
+			fmt.Fprint(w, listOf(200))
 		} else {
 			fmt.Fprint(w, "# ", r.URL.Path)
 		}
