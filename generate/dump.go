@@ -53,7 +53,7 @@ func (d *Dump) appendText(p *site.Page, from, to int) {
 		d.buf = append(d.buf, p.Text[from:link.Start]...)
 		from = link.Start
 		if p.Text[from] == '#' {
-			d.buf = append(d.buf, rootFrom(d.info, DumpName)+escapePath(PageName(p.ID))...)
+			d.buf = append(d.buf, rootFrom(d.info, DumpName)+site.EscapePath(PageName(p.ID))...)
 		}
 		for climbs := strings.Count(p.ID, "/"); climbs > 0 && bytes.HasPrefix(p.Text[from:], []byte("../")); climbs-- {
 			from += len("../")

@@ -4,7 +4,6 @@ package generate
 
 import (
 	"bytes"
-	"net/url"
 	"strings"
 
 	"docgen/internal/seal"
@@ -61,12 +60,4 @@ func rootFrom(info site.Info, name string) string {
 		return info.BaseURL
 	}
 	return strings.Repeat("../", strings.Count(name, "/"))
-}
-
-// A colon would make the first folder of a relative link a scheme.
-var separators = strings.NewReplacer("%2F", "/", ":", "%3A")
-
-// escapePath turns a file's path into a link destination.
-func escapePath(name string) string {
-	return separators.Replace(url.PathEscape(name))
 }

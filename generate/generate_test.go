@@ -211,7 +211,7 @@ func TestEscapedTextReadsAsItself(t *testing.T) {
 }
 
 func pageWithLinks(id, text string) *site.Page {
-	p := &site.Page{Meta: site.Meta{ID: id, Title: "Title", URL: escapePath(id) + ".html"}, Text: []byte(text)}
+	p := &site.Page{Meta: site.Meta{ID: id, Title: "Title", URL: site.EscapePath(id) + ".html"}, Text: []byte(text)}
 	for _, link := range regexp.MustCompile(`\]\(`).FindAllStringIndex(text, -1) {
 		p.Links = append(p.Links, site.Link{Start: link[1]})
 	}

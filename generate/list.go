@@ -157,7 +157,7 @@ func (l *lister) listEntry(name, title, about string, held []entry) entry {
 }
 
 func (l *lister) newEntry(name, title, description string) entry {
-	e := entry{name: name, before: "- [" + label(cmp.Or(title, name)) + "](", after: escapePath(name) + ")\n"}
+	e := entry{name: name, before: "- [" + label(cmp.Or(title, name)) + "](", after: site.EscapePath(name) + ")\n"}
 	if description != "" {
 		e.after = strings.TrimSuffix(e.after, "\n") + ": " + escapeText(clip(description, maxDescription)) + "\n"
 	}
