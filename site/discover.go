@@ -101,7 +101,7 @@ func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int
 		return true // with a generator, even a hidden page can move or hide others
 	}
 	f.walked = true
-	text, err := s.project.ReadFoundInto(doc.Path, buf)
+	text, err := s.project.ReadPage(doc.Path, buf)
 	if err != nil {
 		f.err = err
 		return true

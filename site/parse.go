@@ -86,5 +86,5 @@ func (s *Site) read(e *entry) (*source.Text, error) {
 	if !e.file.walked {
 		return s.project.Read(e.Path)
 	}
-	return s.project.ReadFoundInto(e.Path, make([]byte, e.file.size+1))
+	return s.project.ReadPage(e.Path, make([]byte, e.file.size+1))
 }

@@ -91,8 +91,10 @@ func fileKey(name string) string {
 
 // routeKey returns the same for all the ways to write one address.
 func routeKey(route string) string {
-	key := "/" + fileKey(strings.Trim(route, "/"))
-	return strings.TrimPrefix(strings.TrimSuffix(key, "/index"), "/")
+	if key := fileKey(strings.Trim(route, "/")); key != "index" {
+		return strings.TrimSuffix(key, "/index")
+	}
+	return ""
 }
 
 // atRoute returns the page at an address below the site's root.

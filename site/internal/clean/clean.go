@@ -7,6 +7,7 @@ package clean
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -51,7 +52,7 @@ func Parse(src []byte, o Options) (*Document, error) {
 	if o.Slug == nil {
 		o.Slug = GitHubSlug
 	}
-	decomposed := !norm.NFC.IsNormal(src)
+	decomposed := !isComposed(src)
 	root, notes := parse(src, !decomposed)
 	if notes.limit != nil {
 		return nil, notes.limit
@@ -59,7 +60,8 @@ func Parse(src []byte, o Options) (*Document, error) {
 	d := &Document{src: src, options: o}
 	w := walker{Document: d, notes: notes, decomposed: decomposed}
 	w.names.headings = map[string]string{}
-	d.edits = make([]edit, 0, 2*root.ChildCount()+bytes.Count(src, []byte(`\`)))
+	d.links = make([]link, 0, min(bytes.Count(src, []byte("](")), len(src)/32))
+	d.edits = make([]edit, 0, 2*root.ChildCount()+bytes.Count(src, []byte(`\`))+cap(d.links))
 	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
 		w.topBlock(block)
 	}
@@ -156,6 +158,14 @@ func (w *walker) inline(parent ast.Node, inLink bool, depth int) {
 			w.inline(n, inLink, depth+1)
 		}
 	}
+}
+
+func isComposed(src []byte) bool {
+	// Many bytes at a time, since norm looks at ASCII byte by byte.
+	for len(src) >= 16 && (binary.LittleEndian.Uint64(src)|binary.LittleEndian.Uint64(src[8:]))&0x8080808080808080 == 0 {
+		src = src[15:] // the last may carry an accent
+	}
+	return norm.NFC.IsNormal(src)
 }
 
 // compose joins letters with their accents, as most keyboards would have typed them.

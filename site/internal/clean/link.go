@@ -108,7 +108,7 @@ func isFootnote(label []byte) bool { return bytes.HasPrefix(label, []byte("^")) 
 
 // resolveLinks adds the edits for every link, and returns the targets that they refer to.
 func (d *Document) resolveLinks(resolve Resolver) []Target {
-	var targets []Target
+	targets := make([]Target, 0, len(d.links))
 	point := func(start, end int, target Target) {
 		d.edits = append(d.edits, edit{start: start, end: end, kind: writeLink, index: len(targets)})
 		targets = append(targets, target)

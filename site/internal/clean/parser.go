@@ -92,6 +92,7 @@ func (inlineSaver) Trigger() []byte { return nil }
 func (inlineSaver) CloseBlock(first ast.Node, reader text.Reader, pc parser.Context) {
 	if n := notesOf(pc); n.maySpare {
 		n.maySpare = false
+		n.spared = make([]sparedBlock, 0, len(reader.Source())/128)
 		n.spare(first.OwnerDocument(), reader.Source())
 	}
 }

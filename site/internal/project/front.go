@@ -17,7 +17,7 @@ const maxFrontSize = 1 << 20
 
 // keyLine matches a line that sets a key, or is plainly meant to.
 var keyLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*["']?[\w.-]+["']?[ \t]*(=|:($|[^/]|/[^/]))`)
+	return regexp.MustCompile(`(?m)^[ \t]*["']?[\w.-]+["']?[ \t]*([=：]|:($|[^/]|/[^/]))`)
 })
 
 // SplitFront separates a page's YAML, TOML or JSON front matter from its body. The front matter is

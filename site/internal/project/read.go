@@ -16,10 +16,27 @@ import (
 const MaxFileSize = 64 << 20
 
 // ReadFound is Read for a file that Walk found, and so is known to lie within the project.
-func (p *Project) ReadFound(path string) (*source.Text, error) { return p.ReadFoundInto(path, nil) }
+func (p *Project) ReadFound(path string) (*source.Text, error) {
+	data, err := p.readText(path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return source.New(path, p.Name(path), data), nil
+}
 
-// ReadFoundInto is ReadFound with the text in buf, if it fits.
-func (p *Project) ReadFoundInto(path string, buf []byte) (*source.Text, error) {
+// ReadPage is ReadFound with a final newline, and with the text in buf if it fits.
+func (p *Project) ReadPage(path string, buf []byte) (*source.Text, error) {
+	data, err := p.readText(path, buf)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		data = append(data, '\n')
+	}
+	return source.New(path, p.Name(path), data), nil
+}
+
+func (p *Project) readText(path string, buf []byte) ([]byte, error) {
 	data, err := readFile(path, buf)
 	if errors.Is(err, errTooLarge) {
 		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", MaxFileSize>>20), "split it, or exclude it in docgen.yaml")
@@ -31,7 +48,7 @@ func (p *Project) ReadFoundInto(path string, buf []byte) (*source.Text, error) {
 	if bad, ok := errors.AsType[*notTextError](err); ok {
 		return nil, p.Error(path, bad.line, bad.Error(), "save it with the encoding UTF-8")
 	}
-	return source.New(path, p.Name(path), data), nil
+	return data, nil
 }
 
 type notTextError struct {
