@@ -3,6 +3,7 @@ package dialect
 import (
 	"cmp"
 	"math"
+"path"
 	"slices"
 	"strings"
 
@@ -82,10 +83,12 @@ func sortedItems(entries []positioned) []NavItem {
 }
 
 // splitFolder separates the docs that are directly in a folder from those in each folder below it.
+// A doc that is not within the folder counts as directly in it.
 func splitFolder(docs []*Doc, folder string) (here []*Doc, below map[string][]*Doc) {
 	below = map[string][]*Doc{}
 	for _, doc := range docs {
-		if name, _, nested := strings.Cut(strings.TrimPrefix(doc.Rel, folder+"/"), "/"); nested {
+		rest, within := strings.CutPrefix(path.Join("/", doc.Rel), strings.TrimSuffix(path.Join("/", folder), "/")+"/")
+		if name, _, nested := strings.Cut(rest, "/"); within && nested {
 			below[name] = append(below[name], doc)
 		} else {
 			here = append(here, doc)

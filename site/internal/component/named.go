@@ -122,7 +122,7 @@ func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
 		}
 	case "code":
 		to.code = text
-	case "version", "since", "default", "defaultvalue":
+	case "version", "since", "default", "defaultvalue", "number", "filename", "file-name":
 		if text != "" {
 			to.details = append(to.details, name+": "+Escape(text))
 		}
