@@ -142,7 +142,7 @@ func TestOverwrittenUnderACommand(t *testing.T) {
 	path := newIndexFile(t, "cold")
 	err := openOnce(t, path).Use(t.Context(), func(*reply.Library) error {
 		writeInPlace(t, path, saying(t, "scorching"))
-		return nil
+		panic("a reader met nonsense")
 	})
 	if !errors.Is(err, errOverwritten) {
 		t.Errorf("got %v", err)

@@ -57,7 +57,14 @@ func indexOf(t testing.TB, info site.Info, word string) []byte {
 	return file.Bytes()
 }
 
-func saying(t testing.TB, word string) []byte { return indexOf(t, site.Info{Name: "Pottery"}, word) }
+var indexes = map[string][]byte{} // by word: writing one is slow under the race detector
+
+func saying(t testing.TB, word string) []byte {
+	if indexes[word] == nil {
+		indexes[word] = indexOf(t, site.Info{Name: "Pottery"}, word)
+	}
+	return bytes.Clone(indexes[word])
+}
 
 // writeInPlace truncates and writes, as cp does.
 func writeInPlace(t testing.TB, path string, data []byte) {

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,10 +34,15 @@ func (v *view) release() {
 }
 
 // lend calls f on a view that is held, and releases it.
-func (v *view) lend(f func(*reply.Library) error) error {
+func (v *view) lend(f func(*reply.Library) error) (err error) {
 	defer v.release()
-	err := f(v.library)
-	return cmp.Or(v.check(), err)
+	defer func() {
+		if overwritten := v.check(); overwritten != nil {
+			_ = recover() // bytes that change after they were checked can trip any reader
+			err = overwritten
+		}
+	}()
+	return f(v.library)
 }
 
 // check fails if what was read from the view until now cannot be trusted.

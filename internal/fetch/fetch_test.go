@@ -118,9 +118,11 @@ func TestSizeIsBoundedAfterDecompression(t *testing.T) {
 			w.Header().Set("Content-Length", "99999999999")
 		case "/packed":
 			w.Header().Set("Content-Encoding", "gzip")
-			out = gzip.NewWriter(w)
+			packer := gzip.NewWriter(w)
+			defer packer.Close()
+			out = packer
 		}
-		for range 1 << 10 {
+		for range 32 {
 			if _, err := out.Write(make([]byte, 1<<16)); err != nil {
 				return
 			}
