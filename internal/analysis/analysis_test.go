@@ -19,21 +19,22 @@ func termsOf(text string) []string {
 
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
-		"Fire the kiln.":                    "fire the kiln",
-		"`max_cone_number`":                 "max cone number maxconenumber",
-		"kiln.coolDown":                     "kiln cool down cooldown kilncooldown",
-		"Kiln::Gas::Valve":                  "kiln gas valve kilngas gasvalve",
-		"a/b/c/d/e":                         "a b c d e",
-		"HTTPServer URLs OAuth IPv6 S3Disk": "http server httpserver urls oauth ipv6 s3 disk s3disk",
-		"run --dry-run -f, not -1":          "run dry run dryrun -dryrun f -f not 1",
-		"one - two--three":                  "one two three",
-		"C++ and C#, a#b":                   "c++ and c# a b",
-		"[the glaze](../glaze.md#mix) f(x)": "the glaze f x",
-		"Första STRASSE Straße Øl":          "forsta strasse strasse ol",
-		"cafe\u0301 ｆｕｌｌ":                   "cafe full",
-		"釉薬を混ぜる":                            "釉薬 薬を を混 混 混ぜ ぜる",
-		"ｶﾞｽ窯 v2の":                          "ガス ス窯 窯 v2 の",
-		"가마를 굽다":                            "가마 마를 굽다",
+		"Fire the kiln.":                           "fire the kiln",
+		"`max_cone_number`":                        "max cone number maxconenumber",
+		"kiln.coolDown":                            "kiln cool down cooldown kilncooldown",
+		"Kiln::Gas::Valve":                         "kiln gas valve kilngas gasvalve",
+		"MIIDbTCCAlWgAwIBAgIJALsq isUpToDateOrOld": "miidbtccal is up to date or old isuptodateorold",
+		"a/b/c/d/e":                                "a b c d e",
+		"HTTPServer URLs OAuth IPv6 S3Disk":        "http server httpserver urls oauth ipv6 s3 disk s3disk",
+		"run --dry-run -f, not -1":                 "run dry run dryrun -dryrun f -f not 1",
+		"one - two--three":                         "one two three",
+		"C++ and C#, a#b":                          "c++ and c# a b",
+		"[the glaze](../glaze.md#mix) f(x)":        "the glaze f x",
+		"Första STRASSE Straße Øl":                 "forsta strasse strasse ol",
+		"cafe\u0301 ｆｕｌｌ":                          "cafe full",
+		"釉薬を混ぜる":                                   "釉薬 薬を を混 混 混ぜ ぜる",
+		"ｶﾞｽ窯 v2の":                                 "ガス ス窯 窯 v2 の",
+		"가마를 굽다":                                   "가마 마를 굽다",
 	} {
 		if got := strings.Join(termsOf(text), " "); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)

@@ -52,7 +52,10 @@ func (s *Splitter) Split(run []byte) []Term {
 		s.terms = append(s.terms, Term{Text: run[:min(len(run), MaxTerm)]})
 		return s.terms
 	}
-	s.cut(run)
+	if s.cut(run); s.isEncoded() {
+		s.terms = append(s.terms, Term{Text: s.folded[1:min(len(s.folded), 1+opaqueStart)]})
+		return s.terms
+	}
 	for i, w := range s.words {
 		s.terms = append(s.terms, Term{s.folded[w.start:min(w.end, w.start+MaxTerm)], Word, i, i})
 	}
@@ -65,6 +68,20 @@ func (s *Splitter) Split(run []byte) []Term {
 		s.terms = append(s.terms, Term{s.folded, Flagged, 0, len(s.words) - 1})
 	}
 	return s.terms
+}
+
+// Of a key or other encoded data only this much is kept, which is enough to find it by.
+const opaqueStart = 10
+
+// isEncoded tells base64 and the like, whose changes of case make scraps rather than words.
+func (s *Splitter) isEncoded() bool {
+	humps := 0
+	for _, w := range s.words {
+		if w.joint == Camel && w.end-w.start <= 3 {
+			humps++
+		}
+	}
+	return humps >= 4 && len(s.folded) > 16 && len(s.folded) < 4*len(s.words)
 }
 
 func isPlain(run []byte) bool {

@@ -168,6 +168,11 @@ func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) 
 	}
 }
 
+// NamesWithPrefix is [Searcher.WithPrefix] for the terms that name pages.
+func (s *Searcher) NamesWithPrefix(prefix string, visit func(term []byte, list List) bool) {
+	s.WithPrefix(nameMark+prefix, func(term []byte, list List) bool { return visit(term[len(nameMark):], list) })
+}
+
 // verify decodes every list.
 func (s *Searcher) verify() {
 	var postings []Posting

@@ -37,7 +37,9 @@
 //	postings       lists of rising numbers, as bits from the lowest. The first number is as wide as
 //	               the highest possible one plus one. Four bits k follow if there are more, and then
 //	               their gaps in the Exp-Golomb code of order k: 4, 9, 10 has the gaps 4 and 0. In
-//	               lists of passages and names, a value in the code of order 0 follows each number.
+//	               lists of passages and names, a value in the code of order 0 follows each number,
+//	               and three bits after k give the usual value: from there on it is coded as 0, and
+//	               the values below it as one more.
 //	terms          sorted, in blocks of 16; each: the bytes shared with the previous term and the
 //	               length of the rest as two nibbles (15: the number follows as v), the rest, the
 //	               size of its list << 1 | whether it has several entries v, and if so the entries v

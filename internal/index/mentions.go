@@ -9,27 +9,47 @@ import (
 // Place is where a term stands in a passage.
 type Place uint8
 
-// The places, the commonest first because that makes their codes shortest.
+// The places, from the weakest to the strongest.
 const (
-	InProse   Place = iota
-	InCode          // only in fenced code
-	InLabel         // in the heading, or in the name that an entry opens with
-	InContext       // only in the lead-in or the headings above the passage
-	Defined         // it is the whole of such a heading or name
-	Places
+	InContext Place = iota // only in the lead-in or the headings above the passage
+	InCode                 // only in fenced code
+	InProse
+	InLabel // in the heading, or in the name that an entry opens with
+	Defined // it is the whole of such a heading or name
 )
 
-var strength = [Places]uint8{InContext: 1, InCode: 2, InProse: 3, InLabel: 4, Defined: 5}
-
-// Mention is the value of a passage's posting: the term's strongest place << 2 | its frequency,
-// counted as 1, 2, 3 to 4, or more.
+// Mention is the value of a passage's posting: the term's strongest place there, and roughly how
+// often it occurs. The commonest come first, because that makes their codes shortest.
 type Mention uint8
 
+// Mentions is the number of different mentions.
+const Mentions = len(mentionKinds)
+
+var mentionKinds = [...]struct {
+	place Place
+	least uint8
+	times float32
+}{
+	{InProse, 1, 1}, {InProse, 2, 2}, {InCode, 1, 1}, {InProse, 3, 3.4}, {InLabel, 1, 1.3}, {InLabel, 3, 4.5},
+	{InContext, 1, 1}, {Defined, 1, 1.3}, {InProse, mostTimes, 7}, {Defined, 3, 4.5},
+}
+
+const mostTimes = 5
+
+var mentionOf = func() (table [Defined + 1][mostTimes + 1]Mention) {
+	for m, kind := range mentionKinds {
+		for times := kind.least; times <= mostTimes; times++ {
+			table[kind.place][times] = Mention(m)
+		}
+	}
+	return table
+}()
+
 // Place is the term's strongest place in the passage.
-func (m Mention) Place() Place { return Place(m >> 2) }
+func (m Mention) Place() Place { return mentionKinds[m].place }
 
 // Times is about how often the term occurs in the passage.
-func (m Mention) Times() float32 { return [...]float32{1, 2, 3.4, 7}[m&3] }
+func (m Mention) Times() float32 { return mentionKinds[m].times }
 
 // analysed is what a worker found in a batch of pages, ready to be added to the lists in order.
 type analysed struct {
@@ -176,18 +196,15 @@ func (a *analyser) count(term uint32, place Place) {
 	case t.times == 0:
 		a.seen = append(a.seen, term)
 		*t = tally{1, place}
-	case place == InContext:
-	case strength[place] > strength[t.place]:
-		*t = tally{min(t.times+1, 5), place}
-	default:
-		t.times = min(t.times+1, 5)
+	case place != InContext:
+		*t = tally{min(t.times+1, mostTimes), max(t.place, place)}
 	}
 }
 
 func (a *analyser) flush(to []mention) []mention {
 	for _, term := range a.seen {
 		t := &a.tallies[term]
-		to = append(to, mention{term, Mention(t.place)<<2 | [...]Mention{0, 0, 1, 2, 2, 3}[t.times]})
+		to = append(to, mention{term, mentionOf[t.place][t.times]})
 		t.times = 0
 	}
 	a.seen = a.seen[:0]

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Posting is an entry of a list: a passage, a page's field or a term, and what is known of it there.
@@ -46,15 +47,25 @@ func (rest pairs) each(visit func(gap uint64, value uint8)) {
 	}
 }
 
-// bestOrder estimates which Exp-Golomb order codes the gaps shortest.
-func (l *growingList) bestOrder() int {
+// survey finds which Exp-Golomb order codes the gaps shortest, and the commonest value.
+func (l *growingList) survey() (order int, usual uint8) {
 	var widths [33]int
-	widest := 0
-	l.afterFirst().each(func(gap uint64, _ uint8) {
-		width := bits.Len64(gap)
-		widths[width]++
-		widest = max(widest, width)
+	var values [1 << usualBits]int
+	l.afterFirst().each(func(gap uint64, value uint8) {
+		widths[bits.Len64(gap)]++
+		if int(value) < len(values) {
+			values[value]++
+		}
 	})
+	return bestOrder(widths[:]), uint8(slices.Index(values[:], slices.Max(values[:])))
+}
+
+// bestOrder takes the number of gaps of each width in bits.
+func bestOrder(widths []int) int {
+	widest := len(widths) - 1
+	for widest > 0 && widths[widest] == 0 {
+		widest--
+	}
 	best, least := 0, -1
 	for order := 0; order <= min(widest, highestOrder); order++ {
 		cost := 0
@@ -74,6 +85,7 @@ func (l *growingList) bestOrder() int {
 
 const (
 	orderBits    = 4
+	usualBits    = 3
 	highestOrder = 1<<orderBits - 1
 )
 
@@ -95,14 +107,27 @@ func (l *growingList) appendPacked(to []byte, d domain) []byte {
 	if l.count == 1 {
 		return w.flush()
 	}
-	order := l.bestOrder()
-	w.write(uint64(order), orderBits)
+	order, usual := l.survey()
+	if w.write(uint64(order), orderBits); d.valued {
+		w.write(uint64(usual), usualBits)
+	}
 	l.afterFirst().each(func(gap uint64, value uint8) {
 		if w.code(gap, order); d.valued {
-			w.code(uint64(value), 0)
+			w.code(uint64(toFront(usual, value)), 0)
 		}
 	})
 	return w.flush()
+}
+
+// toFront renumbers values so that the usual one is 0, which takes one bit.
+func toFront(usual, value uint8) uint8 {
+	switch {
+	case value == usual:
+		return 0
+	case value < usual:
+		return value + 1
+	}
+	return value
 }
 
 type bitWriter struct {
@@ -143,26 +168,52 @@ func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
 	to = to[:count]
 	at := uint(d.width())
 	number := bitsAt(data, 0) & (1<<at - 1)
-	var value, values uint64
-	var used, order uint
-	for i := 0; ; {
-		if d.valued {
-			value, used = decode(bitsAt(data, at), 0)
-			at, values = at+used, values|value
-		}
-		to[i] = Posting{uint32(number), uint32(value)}
-		if i++; i == len(to) {
-			break
-		}
-		if i == 1 {
-			order, at = uint(bitsAt(data, at))&highestOrder, at+orderBits
-		}
-		gap, used := decode(bitsAt(data, at), order)
-		at, number = at+used, number+gap+1
+	var value uint64
+	if d.valued {
+		value, at = decode(bitsAt(data, at), 0, at)
 	}
-	require(number < uint64(d.limit) && values < 256 && at <= 8*uint(len(data)), "a list is out of range")
+	if to[0] = (Posting{uint32(number), uint32(uint8(value))}); count > 1 {
+		number, at = unpackRest(to[1:], data, number, at, d.valued)
+	}
+	require(number < uint64(d.limit) && at <= 8*uint(len(data)), "a list is out of range")
 	return to
 }
+
+func unpackRest(to []Posting, data []byte, number uint64, at uint, valued bool) (last uint64, end uint) {
+	head := bitsAt(data, at)
+	order, usual := uint(head)&highestOrder, uint8(head>>orderBits)&(1<<usualBits-1)
+	if at += orderBits; !valued {
+		for i := range to {
+			var gap uint64
+			gap, at = decode(bitsAt(data, at), order, at)
+			number += gap + 1
+			to[i] = Posting{Number: uint32(number)}
+		}
+		return number, at
+	}
+	at += usualBits
+	for i := range to {
+		window := bitsAt(data, at)
+		gap, used := decode(window, order, 0)
+		if window >>= used & 63; used > 40 { // too little of the window is left for the value
+			window = bitsAt(data, at+used)
+		}
+		var value uint64
+		value, at = decode(window, 0, at+used)
+		number += gap + 1
+		to[i] = Posting{uint32(number), uint32(fromFront[usual][uint8(value)])}
+	}
+	return number, at
+}
+
+var fromFront = func() (table [1 << usualBits][256]uint8) {
+	for usual := range table {
+		for value := range table[usual] {
+			table[usual][toFront(uint8(usual), uint8(value))] = uint8(value)
+		}
+	}
+	return table
+}()
 
 // bitsAt returns the 57 or more bits from position at, with zeros past the end.
 func bitsAt(data []byte, at uint) uint64 {
@@ -178,8 +229,9 @@ func lastBits(data []byte, at uint) uint64 {
 	return le.Uint64(padded[:]) >> (at & 7)
 }
 
-func decode(window uint64, order uint) (n uint64, used uint) {
+// decode reads the code at the start of window, and adds its length to at.
+func decode(window uint64, order, at uint) (n uint64, after uint) {
 	zeros := uint(bits.TrailingZeros64(window | 1<<28))
 	top := uint64(1) << ((zeros + order) & 63)
-	return uint64(uint32(window>>((zeros+1)&63)&(top-1) + top - 1<<(order&63))), 2*zeros + order + 1
+	return uint64(uint32(window>>((zeros+1)&63)&(top-1) + top - 1<<(order&63))), at + 2*zeros + order + 1
 }

@@ -155,7 +155,7 @@ func (b *searchBuilder) entries(names []growingList) []entry {
 	var entries []entry
 	for number, term := range b.vocabulary.terms {
 		if number < len(b.mentions) && b.mentions[number].count > 0 {
-			entries = append(entries, entry{term: term, list: &b.mentions[number], isWord: b.vocabulary.isWord[number]})
+			entries = append(entries, entry{term: term, list: &b.mentions[number], isWord: b.vocabulary.isWord(number, b.mentions[number].count)})
 		}
 		if names[number].count > 0 {
 			entries = append(entries, entry{term: nameMark + term, list: &names[number]})

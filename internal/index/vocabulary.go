@@ -14,7 +14,7 @@ type vocabulary struct {
 	mu      sync.Mutex
 	numbers map[string]uint32
 	terms   []string
-	isWord  []bool // someone may mistype it or type a part of it, so it gets trigrams
+	forms   []analysis.Form // the simplest in which each term has been met
 }
 
 // termRef is a term's number, and the form in which a run gave it.
@@ -33,20 +33,24 @@ func (v *vocabulary) appendRefs(to []termRef, terms []analysis.Term) []termRef {
 			number = uint32(len(v.terms))
 			text := string(term.Text)
 			v.numbers[text] = number
-			v.terms, v.isWord = append(v.terms, text), append(v.isWord, false)
+			v.terms, v.forms = append(v.terms, text), append(v.forms, term.Form)
 		}
-		if term.Form <= analysis.Camel && !v.isWord[number] {
-			v.isWord[number] = isSpelled(term.Text)
-		}
+		v.forms[number] = min(v.forms[number], term.Form)
 		to = append(to, termRef{number, term.Form, uint8(min(term.First, 255)), uint8(min(term.Last, 255))})
 	}
 	return to
 }
 
+// isWord reports whether someone may mistype a term or type a part of it, so that it needs trigrams
+// and a stem. A camel-case name that is used once is found well enough by its parts.
+func (v *vocabulary) isWord(number int, passages uint32) bool {
+	return (v.forms[number] == analysis.Word || v.forms[number] == analysis.Camel && passages > 1) && isSpelled(v.terms[number])
+}
+
 // isSpelled tells words from numbers, hashes and character pairs.
-func isSpelled(term []byte) bool {
+func isSpelled(term string) bool {
 	digits := 0
-	for _, char := range string(term) {
+	for _, char := range term {
 		if analysis.Unspaced(char) {
 			return false
 		}
@@ -54,7 +58,7 @@ func isSpelled(term []byte) bool {
 			digits++
 		}
 	}
-	return digits <= 2 && utf8.RuneCount(term)-digits >= 3
+	return digits <= 2 && utf8.RuneCountInString(term)-digits >= 3
 }
 
 // runCache remembers the terms of the runs that one worker has met, since most runs recur.

@@ -22,8 +22,9 @@ func trigramsOf(text string) []string {
 
 func wordTrigrams(word string) []string { return trigramsOf(WordEdge + word + WordEdge) }
 
+// otherStem leaves out the forms that a search can guess from the stem.
 func otherStem(word string) []string {
-	if stem := analysis.Stem(word); stem != word {
+	if stem := analysis.Stem(word); stem != word && stem+"s" != word {
 		return []string{stem}
 	}
 	return nil
@@ -70,7 +71,7 @@ func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, lis
 	s.visit(found, visit)
 }
 
-// WithStem visits the words that have an English stem, except the stem itself. The word's bytes
+// WithStem visits the words that have an English stem, except the stem and its plural. The word's bytes
 // last only for the call.
 func (s *Searcher) WithStem(stem string, visit func(word []byte, list List)) {
 	s.visit(s.postings(nil, s.Mentions(stemMark+stem), s.domains.words), visit)

@@ -12,6 +12,8 @@ import (
 const (
 	// So many pages are read before the first hit is chosen, and a few are always kept in hand.
 	firstRead, inHand = 8, 1
+	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
+	mostRead = 16
 	// The best pages get more of their passages read, as they are the likeliest to hold the answer.
 	closelyRead = 2
 	// Passages that score this much less than their page's best are not worth reading.
@@ -27,13 +29,14 @@ type option struct {
 
 // chooser reads candidates only as far as the next hit needs.
 type chooser struct {
-	matcher *matcher
-	lex     lexicon
-	stores  []*index.Reader
-	unread  []candidate
-	read    int // pages
-	options []option
-	chosen  []option
+	matcher    *matcher
+	lex        lexicon
+	stores     []*index.Reader
+	unread     []candidate
+	read       int // pages
+	sawLiteral bool
+	options    []option
+	chosen     []option
 }
 
 func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit {
@@ -85,6 +88,9 @@ func (c *chooser) next() (option, bool) {
 			}
 		}
 		wanted := max(firstRead, len(c.chosen)+inHand)
+		if len(c.matcher.literals) > 0 && len(c.matcher.words) <= longestName && !c.sawLiteral {
+			wanted = max(wanted, mostRead)
+		}
 		if len(c.unread) > 0 && (best < 0 || c.read < wanted || c.unread[0].total > c.options[best].Score.Total()-c.options[best].Score.Close) {
 			c.readPage(c.unread[0])
 			c.unread = c.unread[1:]
@@ -124,7 +130,7 @@ func (c *chooser) readPage(from candidate) {
 		if r := c.matcher.read(store, page, p.number, title); r != nil {
 			hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
 			hit.Score.Passage -= tuned.passage * p.behind
-			hit.Score.Close = r.close
+			hit.Score.Close, c.sawLiteral = r.close, c.sawLiteral || r.literal > 0 || from.named
 			options = append(options, option{hit, r})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"docgen/internal/analysis"
+	"docgen/internal/index"
 )
 
 // concept is one thing that a query asks for, with the terms that may stand for it.
@@ -144,6 +145,9 @@ func (in *interpreter) emphasis(i int) float32 {
 		}
 		return tuned.identifierPart
 	}
+	if i > 0 && w.typed != strings.ToLower(w.typed) {
+		return tuned.capitalised
+	}
 	return 1
 }
 
@@ -197,6 +201,7 @@ func (in *interpreter) addForms(c *concept, text string, fit float32) {
 	stem := analysis.Stem(text)
 	if analysis.Stem(stem) == stem {
 		addKnown(stem, tuned.inflected)
+		addKnown(stem+"s", tuned.inflected)
 	}
 	for _, form := range in.lex.withStem(stem) {
 		c.add(form.term, fit*tuned.inflected, 1)
@@ -265,19 +270,7 @@ func (in *interpreter) weigh() {
 	in.pairs = max(1, in.pairs-1)
 	total := in.missing * tuned.unknown * in.rarity(1, 1)
 	for _, c := range in.concepts {
-		var pages, passages float32
-		for _, v := range c.variants {
-			var vPages, vPassages int
-			for _, s := range in.lex {
-				list := s.Mentions(v.term)
-				if list.Count == 0 {
-					list = s.Names(v.term)
-				}
-				vPages, vPassages = vPages+list.Pages, vPassages+list.Count
-			}
-			pages, passages = max(pages, v.fit*v.fit*float32(vPages)), max(passages, v.fit*v.fit*float32(vPassages))
-		}
-		if c.weight = c.emphasis * in.rarity(pages, passages); !c.optional {
+		if c.weight = c.emphasis * in.importance(c); !c.optional {
 			total += c.weight
 		}
 	}
@@ -289,6 +282,28 @@ func (in *interpreter) weigh() {
 		}
 		in.result.Concepts = append(in.result.Concepts, shown)
 	}
+}
+
+// importance is a concept's rarity, raised if the docs treat it as a subject: they come back to it
+// within a page, and name pages after it. That sets "firewall" above an equally rare "through".
+func (in *interpreter) importance(c *concept) float32 {
+	var pages, passages, named float32
+	for _, v := range c.variants {
+		var mentions, names index.List
+		for _, s := range in.lex {
+			mentions, names = sum(mentions, s.Mentions(v.term)), sum(names, s.Names(v.term))
+		}
+		trust := v.fit * v.fit
+		pages = max(pages, trust*float32(max(mentions.Pages, names.Pages)))
+		passages = max(passages, trust*float32(max(mentions.Count, names.Pages)))
+		named = max(named, trust*float32(names.Count))
+	}
+	recurrence := float32(math.Log2(float64((passages + 2) / (pages + 2))))
+	return in.rarity(pages, passages) * (1 + tuned.topical*recurrence + tuned.naming*named/(named+0.2*pages+0.5))
+}
+
+func sum(a, b index.List) index.List {
+	return index.List{Count: a.Count + b.Count, Pages: a.Pages + b.Pages}
 }
 
 // rarity blends the rarity among pages with that among passages, which is finer on a small site.

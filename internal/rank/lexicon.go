@@ -82,9 +82,20 @@ const mostCompletions = 400
 
 // withPrefix returns the terms that are prefix and a wanted ending.
 func (l lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) []usage {
+	return l.complete((*index.Searcher).WithPrefix, prefix, wanted)
+}
+
+// namesWithPrefix is withPrefix for the terms that name pages.
+func (l lexicon) namesWithPrefix(prefix string, wanted func(ending []byte) bool) []usage {
+	return l.complete((*index.Searcher).NamesWithPrefix, prefix, wanted)
+}
+
+func (l lexicon) complete(
+	walk func(*index.Searcher, string, func([]byte, index.List) bool), prefix string, wanted func(ending []byte) bool,
+) []usage {
 	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
 		seen := 0
-		s.WithPrefix(prefix, func(term []byte, list index.List) bool {
+		walk(s, prefix, func(term []byte, list index.List) bool {
 			if len(term) > len(prefix) && wanted(term[len(prefix):]) {
 				found(term, list)
 			}

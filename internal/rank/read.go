@@ -121,6 +121,7 @@ type reading struct {
 	units   []unit
 	best    int        // unit
 	given   conceptSet // by the page's title
+	literal float32    // the share of the query's literals that it holds
 	close   float32
 }
 
@@ -136,7 +137,7 @@ func (m *matcher) read(store *index.Reader, page *index.Record, number int, titl
 		context.found = context.found.with(m.scan([]byte(page.Headings[section].Text)).found)
 	}
 	context.found, context.pairs = context.found.with(title.found), context.pairs.with(title.pairs)
-	all, literal := context, float32(0)
+	all := context
 	var unitCover, label float32
 	r.units = unitsOf(r.text, p.Opener)
 	for i := range r.units {
@@ -163,10 +164,10 @@ func (m *matcher) read(store *index.Reader, page *index.Record, number int, titl
 		if u.score > r.units[r.best].score {
 			r.best = i
 		}
-		unitCover, label, literal = max(unitCover, cover), max(label, unitLabel), max(literal, unitLiteral)
+		unitCover, label, r.literal = max(unitCover, cover), max(label, unitLabel), max(r.literal, unitLiteral)
 	}
 	r.close = tuned.unitCover*unitCover + tuned.passageCover*m.weight(all.found) + tuned.adjacent*m.pairShare(all.pairs) +
-		tuned.literal*literal + tuned.label*label
+		tuned.literal*r.literal + tuned.label*label
 	return r
 }
 

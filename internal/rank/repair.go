@@ -31,8 +31,11 @@ func (in *interpreter) repair(i int, c *concept) {
 		in.repairs++
 	}
 	switch {
-	case in.repairs > mostRepairs || !isSpelled(w.text):
+	case in.repairs > mostRepairs:
+	case !isSpelled(w.text):
+		in.addLongForms(i, c)
 	case known:
+		in.addLongForms(i, c)
 		in.extend(w, c)
 	default:
 		in.replace(w, c)
@@ -51,6 +54,26 @@ func isSpelled(text string) bool {
 		}
 	}
 	return letters >= shortestRepaired && utf8.RuneCountInString(text)-letters <= 2
+}
+
+// addLongForms adds the words of page names that a word is short for, as "cert" is for
+// "certificate". Docs use the long form at least about as much as the short.
+func (in *interpreter) addLongForms(i int, c *concept) {
+	text, fit := in.words[i].text, tuned.abbreviated
+	if i == len(in.words)-1 && len(in.words) <= longestName && i > 0 {
+		fit = tuned.unfinished
+	} else if len(text) < shortestRepaired {
+		return
+	}
+	if len(text) < shortestRepaired-1 {
+		return
+	}
+	pages := in.lex.pages(text)
+	for _, long := range first(2, in.lex.namesWithPrefix(text, func(ending []byte) bool { return len(ending) > 1 && len(ending) <= 10 })) {
+		if 2*in.lex.pages(long.term) >= pages {
+			c.add(long.term, fit, 1)
+		}
+	}
 }
 
 // extend adds the longer words that a known word may be short for, and the common word that a rare
@@ -88,7 +111,7 @@ func (in *interpreter) replace(w *word, c *concept) {
 		c.emphasis *= tuned.corrected
 	}
 	near, longer := in.lex.near(w.text, 1), in.lex.withPrefix(w.text, func([]byte) bool { return true })
-	if len(near) > 0 && (len(longer) == 0 || near[0].pages > 4*longer[0].pages) {
+	if len(near) > 0 && (len(longer) == 0 || near[0].pages > 4*longer[0].pages && len(near[0].term) >= len(w.text)) {
 		in.useNear(w, c, near)
 		return
 	}

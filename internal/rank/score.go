@@ -101,10 +101,10 @@ var lengths = sync.OnceValue(func() (words [256]float32) {
 
 func newScales(total size) *scales {
 	s := &scales{inbound: inboundScale()}
-	for i := range int(index.Places) << 2 {
+	for i := range index.Mentions {
 		switch m := index.Mention(i); m.Place() {
 		case index.InCode:
-			s.times[i] = tuned.inCode * float32(math.Sqrt(float64(m.Times())))
+			s.times[i] = tuned.inCode
 		case index.InContext:
 			s.times[i] = tuned.inContext
 		case index.InLabel:
