@@ -49,8 +49,7 @@
 //	term table     per block: its offset in terms u32, the offset of its first list u32
 //	passage table  per 256 passages: a page u32, then for each: how many pages later it is u8, and
 //	               its [Length] u8
-//	page table     per page: first passage u32, category u16, length u8, inbound links u8, whether
-//	               it is a variant u8
+//	page table     per page: first passage u32, category u16, length u8, inbound links u8, [Traits] u8
 //	keys           sorted u32: the FNV-1a hash of a page's ID, source, URL or title, its low bits
 //	               replaced by the page's number
 //	IDs            one zstd frame: each page's ID and a zero byte

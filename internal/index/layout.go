@@ -3,6 +3,10 @@ package index
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+
+	"docgen/site"
 )
 
 // Length is a number of words on a logarithmic scale.
@@ -104,5 +108,34 @@ func (l *Layout) PageLength(page int) Length { return Length(l.pages[page*pageRo
 // Inbound returns how many other pages link to a page, up to 255.
 func (l *Layout) Inbound(page int) uint8 { return l.pages[page*pageRow+7] }
 
-// IsVariant reports whether a page is a translation or belongs to another version.
-func (l *Layout) IsVariant(page int) bool { return l.pages[page*pageRow+8] != 0 }
+// Traits are the things about a page that make it less likely to be the one wanted.
+type Traits uint8
+
+// The traits.
+const (
+	Variant Traits = 1 << iota // a translation, or part of another version
+	Dated                      // news or a record of changes, which tells how things once were
+)
+
+// Traits returns the traits of a page.
+func (l *Layout) Traits(page int) Traits { return Traits(l.pages[page*pageRow+8]) }
+
+func traitsOf(meta *site.Meta) (traits Traits) {
+	if meta.Variant != "" {
+		traits |= Variant
+	}
+	for name := range strings.SplitSeq(meta.ID+"/"+meta.Title, "/") {
+		switch strings.ToLower(strings.Map(lettersOnly, name)) {
+		case "blog", "news", "posts", "changelog", "releasenotes":
+			traits |= Dated
+		}
+	}
+	return traits
+}
+
+func lettersOnly(c rune) rune {
+	if unicode.IsLetter(c) {
+		return c
+	}
+	return -1
+}

@@ -11,8 +11,7 @@ type Place uint8
 
 // The places, from the weakest to the strongest.
 const (
-	InContext Place = iota // only in the lead-in or the headings above the passage
-	InCode                 // only in fenced code
+	InCode Place = iota // only in fenced code
 	InProse
 	InLabel // in the heading, or in the name that an entry opens with
 	Defined // it is the whole of such a heading or name
@@ -31,7 +30,7 @@ var mentionKinds = [...]struct {
 	times float32
 }{
 	{InProse, 1, 1}, {InProse, 2, 2}, {InCode, 1, 1}, {InProse, 3, 3.4}, {InLabel, 1, 1.3}, {InLabel, 3, 4.5},
-	{InContext, 1, 1}, {Defined, 1, 1.3}, {InProse, mostTimes, 7}, {Defined, 3, 4.5},
+	{Defined, 1, 1.3}, {InProse, mostTimes, 7}, {Defined, 3, 4.5},
 }
 
 const mostTimes = 5
@@ -64,7 +63,7 @@ type analysedPage struct {
 	keys         [keyCount]uint32
 	id, category string
 	size         int
-	variant      bool
+	traits       Traits
 }
 
 type analysedPassage struct{ mentions, words int }
@@ -90,25 +89,13 @@ type tally struct {
 func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {
 	found := analysedPage{
 		names: a.names(&page.Meta), links: a.links(page), keys: keyHashes(&page.Meta),
-		id: page.ID, size: len(page.Text), category: page.Category, variant: page.Variant != "",
+		id: page.ID, size: len(page.Text), category: page.Category, traits: traitsOf(&page.Meta),
 		passages: make([]analysedPassage, len(passages)),
 	}
-	var above [7]string // the open heading of each level
-	headings := page.Headings
 	for i, p := range passages {
-		for len(headings) > 0 && headings[0].Start <= p.Start {
-			clear(above[headings[0].Level:])
-			above[headings[0].Level], headings = headings[0].Text, headings[1:]
-		}
 		a.words = 0
 		a.passage(analysis.Normalize(page.Text[p.Start:p.End]), p.Opener)
-		words := a.words
-		if i == 0 {
-			a.context(page.Title, page.Description)
-		}
-		a.context(above[2:]...)
-		a.context(p.Lead)
-		found.passages[i] = analysedPassage{len(a.seen), words}
+		found.passages[i] = analysedPassage{len(a.seen), a.words}
 		into.mentions = a.flush(into.mentions)
 	}
 	into.pages = append(into.pages, found)
@@ -126,17 +113,6 @@ func (a *analyser) passage(text []byte, opener string) {
 				a.label(line[:label])
 			}
 			a.text(line[label:], InProse)
-		}
-	}
-}
-
-// Longer texts than this describe a passage too loosely to be its context.
-const longestContext = 400
-
-func (a *analyser) context(texts ...string) {
-	for _, text := range texts {
-		if text != "" {
-			a.text(analysis.Normalize([]byte(text[:min(len(text), longestContext)])), InContext)
 		}
 	}
 }
@@ -192,20 +168,17 @@ func (a *analyser) count(term uint32, place Place) {
 		a.tallies = append(a.tallies, make([]tally, 4096)...)
 	}
 	t := &a.tallies[term]
-	switch {
-	case t.times == 0:
+	if t.times == 0 {
 		a.seen = append(a.seen, term)
-		*t = tally{1, place}
-	case place != InContext:
-		*t = tally{min(t.times+1, mostTimes), max(t.place, place)}
 	}
+	*t = tally{min(t.times+1, mostTimes), max(t.place, place)}
 }
 
 func (a *analyser) flush(to []mention) []mention {
 	for _, term := range a.seen {
 		t := &a.tallies[term]
 		to = append(to, mention{term, mentionOf[t.place][t.times]})
-		t.times = 0
+		*t = tally{}
 	}
 	a.seen = a.seen[:0]
 	return to

@@ -28,7 +28,7 @@ type builtPage struct {
 	firstPassage int
 	category     int
 	words        int
-	variant      bool
+	traits       Traits
 }
 
 // link says that a page links to another with a term, or at all when the term is anyTerm.
@@ -48,7 +48,7 @@ func (b *searchBuilder) add(found *analysed) {
 	mentions := found.mentions
 	for _, page := range found.pages {
 		number := uint32(len(b.pages))
-		built := builtPage{names: page.names, firstPassage: len(b.passages), category: b.category(page.category), variant: page.variant}
+		built := builtPage{names: page.names, firstPassage: len(b.passages), category: b.category(page.category), traits: page.traits}
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
 			for _, m := range mentions[:p.mentions] {
@@ -121,10 +121,7 @@ func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
 			}
 		}
 		table = le.AppendUint16(le.AppendUint32(table, uint32(page.firstPassage)), uint16(page.category))
-		table = append(table, byte(lengthOf(page.words)), inbound, 0)
-		if page.variant {
-			table[len(table)-1] = 1
-		}
+		table = append(table, byte(lengthOf(page.words)), inbound, byte(page.traits))
 	}
 	return lists, table
 }

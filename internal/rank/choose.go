@@ -151,7 +151,7 @@ func (c *chooser) readPage(from candidate) {
 }
 
 // ShortPage is the size up to which a page is one hit, to be read whole.
-const ShortPage = 2000
+const ShortPage = 3200
 
 // holdBack lowers an option's score as far as it repeats a hit that has been chosen.
 func (o *option) holdBack(chosen *option) {

@@ -27,7 +27,7 @@ type variant struct {
 }
 
 const (
-	mostVariants = 12
+	mostVariants = 16
 	mostConcepts = 128
 )
 
@@ -51,6 +51,7 @@ type interpreter struct {
 	*query
 	lex     lexicon
 	result  *Result
+	stems   []string // by word
 	swedish bool
 	repairs int
 	missing float32    // the emphasis of words that no index holds
@@ -61,6 +62,9 @@ func understand(lex lexicon, text string, result *Result) *query {
 	q := &query{parsed: parse(text), text: text, size: lex.size()}
 	in := interpreter{query: q, lex: lex, result: result, ofWord: make([]*concept, len(q.words))}
 	in.swedish = in.isSwedish()
+	for _, w := range q.words {
+		in.stems = append(in.stems, analysis.Stem(w.text))
+	}
 	onlyGrammar := !slices.ContainsFunc(q.words, func(w word) bool { return !in.isGrammar(w) })
 	for i, w := range q.words {
 		if onlyGrammar || !in.isGrammar(w) {
@@ -122,8 +126,20 @@ func (in *interpreter) addWord(i int) {
 		return
 	}
 	in.addForms(c, w.text, 1)
-	in.repair(i, c)
-	in.addSynonyms(c, w.text)
+	alternatives, isEveryday := in.alternativesAt(i), analysis.IsEveryday(in.stems[i]) && w.within == analysis.Word
+	if isEveryday && len(in.words) > longestName {
+		c.emphasis *= tuned.everyday
+	}
+	if len(in.words) <= longestName || alternatives == nil && !isEveryday { // in a sentence, a real word is no slip
+		in.repair(i, c)
+	}
+	in.addAlternatives(c, alternatives)
+	if len(c.variants) == 0 {
+		in.missing += c.emphasis
+		if !isEveryday || len(in.words) <= longestName {
+			in.result.Unknown = append(in.result.Unknown, w.typed)
+		}
+	}
 }
 
 func isUnspaced(term string) bool {
@@ -311,5 +327,3 @@ func (in *interpreter) rarity(pages, passages float32) float32 {
 	blend := (rarity(int(pages+0.5), in.size.pages) + rarity(int(passages+0.5), in.size.passages)) / 2
 	return float32(math.Pow(blend, float64(tuned.rarityPower)))
 }
-
-func (in *interpreter) addSynonyms(*concept, string) {}

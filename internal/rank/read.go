@@ -133,9 +133,11 @@ func (m *matcher) read(store *index.Reader, page *index.Record, number int, titl
 		return nil
 	}
 	context := m.scan([]byte(p.Lead))
-	if section := page.SectionAt(p.Start); section >= 0 && page.Headings[section].Start < p.Start {
-		context.found = context.found.with(m.scan([]byte(page.Headings[section].Text)).found)
+	var headings conceptSet
+	for _, heading := range page.Trail(p.Start) {
+		headings = headings.with(m.scan([]byte(heading)).found)
 	}
+	context.found = context.found.with(headings)
 	context.found, context.pairs = context.found.with(title.found), context.pairs.with(title.pairs)
 	all := context
 	var unitCover, label float32
@@ -158,16 +160,19 @@ func (m *matcher) read(store *index.Reader, page *index.Record, number int, titl
 		if u.kind == passage.Code {
 			u.score, cover = u.score*tuned.codeUnit, cover*tuned.codeUnit
 		}
-		if u.kind == passage.Heading {
-			context.found = context.found.with(s.found)
-		}
 		if u.score > r.units[r.best].score {
 			r.best = i
 		}
 		unitCover, label, r.literal = max(unitCover, cover), max(label, unitLabel), max(r.literal, unitLiteral)
 	}
 	r.close = tuned.unitCover*unitCover + tuned.passageCover*m.weight(all.found) + tuned.adjacent*m.pairShare(all.pairs) +
-		tuned.literal*r.literal + tuned.label*label
+		tuned.literal*r.literal + tuned.label*label + tuned.heading*m.weight(headings.without(title.found))
+	// Docs state a thing at the start of its page or section, and go into details after.
+	if section := page.SectionAt(p.Start); number == 0 {
+		r.close += tuned.opening
+	} else if section >= 0 && page.Headings[section].Start == p.Start {
+		r.close += tuned.sectionStart
+	}
 	return r
 }
 

@@ -40,10 +40,6 @@ func (in *interpreter) repair(i int, c *concept) {
 	default:
 		in.replace(w, c)
 	}
-	if len(c.variants) == 0 && c.emphasis > 0 {
-		in.missing += c.emphasis
-		in.result.Unknown = append(in.result.Unknown, w.typed)
-	}
 }
 
 func isSpelled(text string) bool {

@@ -105,8 +105,6 @@ func newScales(total size) *scales {
 		switch m := index.Mention(i); m.Place() {
 		case index.InCode:
 			s.times[i] = tuned.inCode
-		case index.InContext:
-			s.times[i] = tuned.inContext
 		case index.InLabel:
 			s.times[i] = tuned.inLabel + m.Times() - 1
 		case index.Defined:
@@ -238,8 +236,10 @@ func (b *board) pageScore(page int, s *scales) Score {
 		score.Exact = tuned.nameShare*share*share*named + tuned.exactName*share*share*share*named*named*named
 	}
 	score.Standing = min(1, tally.cover) * (tuned.inbound*s.inbound[b.layout.Inbound(page)] + s.size[b.layout.PageLength(page)])
-	if b.layout.IsVariant(page) {
+	if traits := b.layout.Traits(page); traits&index.Variant != 0 {
 		score.Standing -= tuned.variant * score.Total()
+	} else if traits&index.Dated != 0 {
+		score.Standing -= tuned.dated * score.Total()
 	}
 	return score
 }

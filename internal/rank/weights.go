@@ -4,27 +4,27 @@ package rank
 // model-labelled queries over ten sites, so change one only beside a measurement.
 type weights struct {
 	// The weight of a concept beside that of an ordinary word.
-	grammar, camelPart, identifierPart                 float32
-	camel, snake, dotted, flag, neighbours             float32
-	corrected, correctedInSentence, doubted, intended  float32
-	katakanaPair, mixedPair, hiraganaPair, loneHan     float32
-	unknown, rarityPower, topical, naming, capitalised float32
+	grammar, camelPart, identifierPart                                       float32
+	camel, snake, dotted, flag, neighbours                                   float32
+	corrected, correctedInSentence, doubted, intended                        float32
+	katakanaPair, mixedPair, hiraganaPair, loneHan                           float32
+	unknown, rarityPower, topical, naming, capitalised, everyday, spelledOut float32
 
 	// How well a term stands for a word.
-	plural, inflected, completed, runTogether, fragment, synonym, abbreviated, unfinished float32
+	plural, inflected, completed, runTogether, fragment, synonym, sameThing, abbreviated, unfinished float32
 
 	// How much a mention counts by its place, beside one in prose.
-	inCode, inLabel, inContext, defined float32
+	inCode, inLabel, defined float32
 
 	// BM25's k1 and b.
 	passageSaturation, passageLength, pageSaturation, pageLength float32
 
 	// The parts of a score.
-	page, pageCover, passage, namedFloor, namedInPassage float32
-	title, file, folder, description, linkText, initials float32
-	nameShare, exactName                                 float32
-	unitCover, passageCover, adjacent, literal, label    float32
-	inbound, size, variant                               float32
+	page, pageCover, passage, namedFloor, namedInPassage          float32
+	title, file, folder, description, linkText, initials          float32
+	nameShare, exactName                                          float32
+	unitCover, passageCover, adjacent, literal, label             float32
+	inbound, size, variant, dated, opening, sectionStart, heading float32
 
 	// Choosing the unit to show.
 	namedInUnit, adjacentInUnit, literalInUnit, labelInUnit, partLabel, codeUnit float32
@@ -39,11 +39,11 @@ var tuned = weights{
 	camel: 1, snake: 1, dotted: 0.8, flag: 1, neighbours: 0.3,
 	corrected: 0.9, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
 	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
-	unknown: 0.7, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1,
+	unknown: 0.7, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3,
 
-	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.4, abbreviated: 0.5, unfinished: 0.7,
+	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.3, sameThing: 0.8, abbreviated: 0.5, unfinished: 0.7,
 
-	inCode: 0.6, inLabel: 2, inContext: 0.6, defined: 4,
+	inCode: 0.6, inLabel: 2, defined: 4,
 
 	passageSaturation: 1, passageLength: 0.4, pageSaturation: 1.6, pageLength: 0.5,
 
@@ -51,7 +51,7 @@ var tuned = weights{
 	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1, initials: 0.15,
 	nameShare: 0.15, exactName: 0.5,
 	unitCover: 0.15, passageCover: 0.1, adjacent: 0.15, literal: 0.15, label: 0.1,
-	inbound: 0.01, size: 0.01, variant: 0.25,
+	inbound: 0.01, size: 0.01, variant: 0.25, dated: 0.06, opening: 0.03, sectionStart: 0.02, heading: 0.05,
 
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 
