@@ -173,6 +173,12 @@ func Unspaced(char rune) bool {
 		0xAC00 <= char && char <= 0xD7A3 // Hangul
 }
 
+// IsUnspaced reports whether a term is made of such characters.
+func IsUnspaced(term string) bool {
+	first, _ := utf8.DecodeRuneInString(term)
+	return Unspaced(first)
+}
+
 // IsHan reports whether char is a Chinese character.
 func IsHan(char rune) bool {
 	return 0x3400 <= char && char <= 0x9FFF || char == '々' || 0x20000 <= char && char <= 0x323AF

@@ -5,7 +5,7 @@ import (
 )
 
 const (
-	termsPerBlock = 16
+	termsPerBlock = 32
 	termRow       = 8
 	longNibble    = 15 // says that the number follows in full
 

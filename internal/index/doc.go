@@ -27,9 +27,10 @@
 //
 //	strings   ID, source, title, description, URL, category, variant
 //	group     count v, strings
-//	headings  count v; each: start v from the previous one, level v, text, anchor. The anchor is
-//	          empty when it is the text in ASCII lower case with hyphens for spaces.
-//	passages  count v; each: length v, lead-in, opener
+//	headings  count v; each: level v, text, anchor. The anchor is empty when it is the text in ASCII
+//	          lower case with hyphens for spaces.
+//	passages  count v; each: length << 2 v, plus 1 if the next heading starts it, plus 2 if its
+//	          lead-in and its opener follow as strings
 //	links     count v; each: start v from the previous one, target page plus one v
 //
 // The search half's parts:
@@ -40,7 +41,7 @@
 //	               lists of passages and names, a value in the code of order 0 follows each number,
 //	               and three bits after k give the usual value: from there on it is coded as 0, and
 //	               the values below it as one more.
-//	terms          sorted, in blocks of 16; each: the bytes shared with the previous term and the
+//	terms          sorted, in blocks of 32; each: the bytes shared with the previous term and the
 //	               length of the rest as two nibbles (15: the number follows as v), the rest, the
 //	               size of its list << 1 | whether it has several entries v, and if so the entries v
 //	               and their pages v. A term's list holds passages (see [Mention]). Behind the byte 1

@@ -79,6 +79,7 @@ type analyser struct {
 	tallies []tally // by term, for the current passage
 	seen    []uint32
 	words   int
+	scratch []name
 }
 
 type tally struct {

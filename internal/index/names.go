@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"docgen/internal/analysis"
 	"docgen/site"
@@ -15,7 +14,7 @@ import (
 // Field is one of the things that name a page.
 type Field uint8
 
-// The fields. The value of a Title, File or Initials posting is the share of the name that the term
+// The fields. The value of a Title or File posting is the share of the name that the term
 // covers, out of [WholeName]; that of a LinkText posting counts the pages that link with it.
 const (
 	Title       Field = iota
@@ -23,8 +22,6 @@ const (
 	Folder            // the steps before it, the category and the navigation labels
 	Description       // the page's summary
 	LinkText          // what other pages call it
-	Initials          // the first letters of neighbouring words of the title
-	Fields
 
 	fieldSlots Field = 8
 )
@@ -52,7 +49,6 @@ type inboundLink struct {
 
 const (
 	mostNameWords   = 40
-	mostInitials    = 4
 	longestLinkText = 100
 )
 
@@ -61,11 +57,11 @@ func (a *analyser) names(meta *site.Meta) []name {
 	if file == "index" && folder != "" {
 		folder, file = path.Split(folder[:len(folder)-1])
 	}
-	var names []name
-	names = a.appendNames(names, Title, meta.Title)
+	names := a.appendNames(a.scratch[:0], Title, meta.Title)
 	names = a.appendNames(names, File, file)
 	names = a.appendNames(names, Folder, strings.ReplaceAll(folder, "/", " ")+meta.Category+" "+strings.Join(meta.Group, " "))
-	return a.appendNames(names, Description, meta.Description)
+	a.scratch = a.appendNames(names, Description, meta.Description)
+	return slices.Clone(a.scratch) // kept until the end, so without room to spare
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
@@ -85,21 +81,11 @@ func (a *analyser) appendNames(to []name, field Field, text string) []name {
 	if field > File {
 		return to
 	}
-	add := func(field Field, text string, first, last int) {
-		if len(text) <= analysis.MaxTerm {
-			refs := a.cache.vocabulary.appendRefs(nil, []analysis.Term{{Text: []byte(text), Form: analysis.Snake}})
-			to = append(to, name{refs[0].number, field, uint8(first), uint8(last), false})
-		}
-	}
-	for first, word := range words {
-		initials := word[:1]
-		for last := first + 1; last < min(len(words), first+mostInitials) && word[0] < utf8.RuneSelf && words[last][0] < utf8.RuneSelf; last++ {
-			if last == first+1 { // so that "keyvault" finds "Key Vault", and "key vault" finds them side by side
-				add(field, word+words[last], first, last)
-			}
-			if initials += words[last][:1]; field == Title {
-				add(Initials, initials, first, last)
-			}
+	// Neighbours are joined, so that "keyvault" finds "Key Vault".
+	for last := 1; last < len(words); last++ {
+		if pair := words[last-1] + words[last]; len(pair) <= analysis.MaxTerm && !analysis.IsUnspaced(pair) && !analysis.IsUnspaced(words[last]) {
+			refs := a.cache.vocabulary.appendRefs(nil, []analysis.Term{{Text: []byte(pair), Form: analysis.Snake}})
+			to = append(to, name{refs[0].number, field, uint8(last - 1), uint8(last), false})
 		}
 	}
 	return to
@@ -151,8 +137,8 @@ func weighNames(to []namePosting, names []name, rarity func(term uint32) float64
 	}
 	for _, n := range names {
 		posting := namePosting{term: n.term, field: n.field}
-		if n.field <= File || n.field == Initials {
-			before := &mass[n.field%Initials] // initials are those of the title
+		if n.field <= File {
+			before := &mass[n.field]
 			posting.value = uint8(math.Round(WholeName * (before[n.last+1] - before[n.first]) / before[mostNameWords]))
 		}
 		to = append(to, posting)

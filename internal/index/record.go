@@ -46,24 +46,43 @@ func appendRecord(to []byte, page *site.Page, passages []passage.Passage) []byte
 	for _, label := range page.Group {
 		to = appendString(to, label)
 	}
+	// Like goes with like, so that pages of one pattern repeat long stretches.
 	to = appendNumber(to, len(page.Headings))
-	previous := 0
 	for _, h := range page.Headings {
 		if h.Anchor == plainAnchor(h.Text) {
 			h.Anchor = ""
 		}
-		to = appendString(appendString(appendNumber(appendNumber(to, h.Start-previous), h.Level), h.Text), h.Anchor)
-		previous = h.Start
+		to = appendString(appendString(appendNumber(to, h.Level), h.Text), h.Anchor)
 	}
-	to = appendNumber(to, len(passages))
-	for _, p := range passages {
-		to = appendString(appendString(appendNumber(to, p.End-p.Start), p.Lead), p.Opener)
-	}
+	to = appendPassages(to, passages, page.Headings)
 	to = appendNumber(to, len(page.Links))
-	previous = 0
+	previous := 0
 	for _, link := range page.Links {
 		to = appendNumber(appendNumber(to, link.Start-previous), link.To+1)
 		previous = link.Start
+	}
+	return to
+}
+
+// The flags that follow a passage's length.
+const (
+	opensSection = 1 << iota // the next heading starts it
+	hasContext               // a lead-in and an opener follow
+	flagBits     = iota
+)
+
+func appendPassages(to []byte, passages []passage.Passage, headings []site.Heading) []byte {
+	to = appendNumber(to, len(passages))
+	for _, p := range passages {
+		n := (p.End - p.Start) << flagBits
+		if len(headings) > 0 && headings[0].Start == p.Start {
+			n, headings = n|opensSection, headings[1:]
+		}
+		if p.Lead == "" && p.Opener == "" {
+			to = appendNumber(to, n)
+		} else {
+			to = appendString(appendString(appendNumber(to, n|hasContext), p.Lead), p.Opener)
+		}
 	}
 	return to
 }
@@ -91,35 +110,36 @@ func decodeRecord(data []byte, start, end int) *Record {
 	for range d.count() {
 		r.Group = append(r.Group, d.string())
 	}
-	r.Headings = make([]site.Heading, boundedCount(&d, r.Size))
-	at := 0
+	r.Headings = make([]site.Heading, d.count())
 	for i := range r.Headings {
-		at += d.number()
-		h := site.Heading{Start: at, Level: d.number(), Text: d.string(), Anchor: d.string()}
-		require(at < r.Size && 1 <= h.Level && h.Level <= 6, "a heading is out of range")
+		h := site.Heading{Level: d.number(), Text: d.string(), Anchor: d.string()}
+		require(1 <= h.Level && h.Level <= 6, "a heading is out of range")
 		if h.Anchor == "" {
 			h.Anchor = plainAnchor(h.Text)
 		}
 		r.Headings[i] = h
 	}
-	r.Passages = make([]passage.Passage, boundedCount(&d, r.Size))
-	at = 0
-	for i := range r.Passages {
-		r.Passages[i] = passage.Passage{Start: at, End: at + d.number(), Lead: d.string(), Opener: d.string()}
-		require(at < r.Passages[i].End && r.Passages[i].End <= r.Size, "a passage is out of range")
-		at = r.Passages[i].End
-	}
-	require(at == r.Size && at > 0, "passages do not cover their page")
+	r.decodePassages(&d)
 	r.links = d.rest
 	return r
 }
 
-// boundedCount reads a count of headings or passages, each of which takes room in both the record
-// and the page.
-func boundedCount(d *decoder[string], pageSize int) int {
-	n := d.count()
-	require(n <= pageSize && n <= len(d.rest)/3, "a count is out of range")
-	return n
+func (r *Record) decodePassages(d *decoder[string]) {
+	r.Passages = make([]passage.Passage, d.count())
+	at, headings := 0, r.Headings
+	for i := range r.Passages {
+		n := d.number()
+		p := passage.Passage{Start: at, End: at + n>>flagBits}
+		require(p.Start < p.End && p.End <= r.Size && (n&opensSection == 0 || len(headings) > 0), "a passage is out of range")
+		if n&opensSection != 0 {
+			headings[0].Start, headings = at, headings[1:]
+		}
+		if n&hasContext != 0 {
+			p.Lead, p.Opener = d.string(), d.string()
+		}
+		r.Passages[i], at = p, p.End
+	}
+	require(at == r.Size && len(headings) == 0, "passages do not cover their page")
 }
 
 func (r *Record) decodeLinks(pages int) []site.Link {

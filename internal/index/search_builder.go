@@ -151,8 +151,10 @@ type entry struct {
 func (b *searchBuilder) entries(names []growingList) []entry {
 	var entries []entry
 	for number, term := range b.vocabulary.terms {
-		if number < len(b.mentions) && b.mentions[number].count > 0 {
-			entries = append(entries, entry{term: term, list: &b.mentions[number], isWord: b.vocabulary.isWord(number, b.mentions[number].count)})
+		if number < len(b.mentions) {
+			if listed, isWord := b.vocabulary.worth(number, &b.mentions[number]); listed {
+				entries = append(entries, entry{term: term, list: &b.mentions[number], isWord: isWord})
+			}
 		}
 		if names[number].count > 0 {
 			entries = append(entries, entry{term: nameMark + term, list: &names[number]})

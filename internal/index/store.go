@@ -11,7 +11,8 @@ import (
 const (
 	offsetRow = 6
 	// No page may unpack to more than this, whatever a file claims.
-	longestPage = 256 << 20
+	longestPage   = 256 << 20
+	longestRecord = 64 << 20
 )
 
 // Reader reads the store for one goroutine, inside [Guard].
@@ -54,7 +55,7 @@ func (r *Reader) Record(page int) *Record {
 	d := decoder[[]byte]{head}
 	length := d.number()
 	start += len(head) - len(d.rest)
-	require(start+length <= end, "a record is out of range")
+	require(length <= longestRecord && start+length < end, "a record is out of range")
 	return decodeRecord(r.stream.appendRange(nil, r.x.file, start, start+length), start+length, end)
 }
 

@@ -41,10 +41,14 @@ func (v *vocabulary) appendRefs(to []termRef, terms []analysis.Term) []termRef {
 	return to
 }
 
-// isWord reports whether someone may mistype a term or type a part of it, so that it needs trigrams
-// and a stem. A camel-case name that is used once is found well enough by its parts.
-func (v *vocabulary) isWord(number int, passages uint32) bool {
-	return (v.forms[number] == analysis.Word || v.forms[number] == analysis.Camel && passages > 1) && isSpelled(v.terms[number])
+// worth decides what a term gets: a place in the dictionary, and as a word that someone may mistype
+// or type a part of, trigrams and a stem. What one example alone makes up is found well enough by
+// its parts.
+func (v *vocabulary) worth(number int, mentions *growingList) (listed, isWord bool) {
+	form, once := v.forms[number], mentions.count == 1
+	madeUp := once && Mention(mentions.pairs[len(mentions.pairs)-1]).Place() == InCode
+	listed = mentions.count > 0 && (form <= analysis.Camel || form == analysis.Flagged || !madeUp)
+	return listed, !madeUp && (form == analysis.Word || form == analysis.Camel && !once) && isSpelled(v.terms[number])
 }
 
 // isSpelled tells words from numbers, hashes and character pairs.

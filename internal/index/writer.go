@@ -44,7 +44,7 @@ type batch struct {
 
 // roomFor estimates, a little high, what a page and its record take in the stream.
 func roomFor(page *site.Page) int {
-	size := len(page.Text) + len(page.Text)/24 + len(page.ID) + len(page.Source) + len(page.Title) + len(page.Description) + len(page.URL) + 64
+	size := len(page.Text) + len(page.Text)/48 + len(page.ID) + len(page.Source) + len(page.Title) + len(page.Description) + len(page.URL) + 64
 	for _, h := range page.Headings {
 		size += len(h.Text) + len(h.Anchor)
 	}
@@ -73,6 +73,11 @@ func (w *Writer) Add(page *site.Page) error {
 	}
 	if len(page.Text) == 0 || len(page.Text) > longestPage/2 {
 		return fmt.Errorf("%s: an index cannot hold a page of %d bytes", page.Source, len(page.Text))
+	}
+	for i, h := range page.Headings {
+		if h.Start >= len(page.Text) || i > 0 && h.Start <= page.Headings[i-1].Start {
+			return fmt.Errorf("%s: the heading %q is out of place", page.Source, h.Text)
+		}
 	}
 	size := roomFor(page)
 	if w.open != nil && w.open.size+size > frameSize {

@@ -121,7 +121,7 @@ func (in *interpreter) addWord(i int) {
 	c := in.addConcept(in.emphasis(i))
 	c.position, in.ofWord[i] = in.pairs, c
 	in.pairs++
-	if isUnspaced(w.text) {
+	if analysis.IsUnspaced(w.text) {
 		in.addCharacters(c, w.text)
 		return
 	}
@@ -142,14 +142,9 @@ func (in *interpreter) addWord(i int) {
 	}
 }
 
-func isUnspaced(term string) bool {
-	first, _ := utf8.DecodeRuneInString(term)
-	return analysis.Unspaced(first)
-}
-
 func (in *interpreter) emphasis(i int) float32 {
 	w := in.words[i]
-	if isUnspaced(w.text) {
+	if analysis.IsUnspaced(w.text) {
 		return pairEmphasis([]rune(w.text))
 	}
 	for _, id := range in.identifiers {
@@ -266,7 +261,7 @@ func (in *interpreter) addNeighbours() {
 	for i := 1; i < len(in.words); i++ {
 		left, right := in.ofWord[i-1], in.ofWord[i]
 		term := in.words[i-1].text + in.words[i].text
-		if left == nil || right == nil || isUnspaced(in.words[i].text) || !in.lex.knows(term) {
+		if left == nil || right == nil || analysis.IsUnspaced(in.words[i].text) || !in.lex.knows(term) {
 			continue
 		}
 		left.add(term, tuned.runTogether, 2)

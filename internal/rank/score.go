@@ -151,7 +151,7 @@ func (t *pageTally) isNamedBy(stamp uint8) bool {
 func (b *board) scoreNames(c *concept, stamp uint8) {
 	fieldWeights := [8]float32{
 		index.Title: tuned.title, index.File: tuned.file, index.Folder: tuned.folder,
-		index.Description: tuned.description, index.LinkText: tuned.linkText, index.Initials: tuned.initials,
+		index.Description: tuned.description, index.LinkText: tuned.linkText,
 	}
 	for _, v := range c.variants {
 		b.postings = b.searcher.NamePostings(b.postings, b.searcher.Names(v.term))

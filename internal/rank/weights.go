@@ -21,7 +21,7 @@ type weights struct {
 
 	// The parts of a score.
 	page, pageCover, passage, namedFloor, namedInPassage          float32
-	title, file, folder, description, linkText, initials          float32
+	title, file, folder, description, linkText                    float32
 	nameShare, exactName                                          float32
 	unitCover, passageCover, adjacent, literal, label             float32
 	inbound, size, variant, dated, opening, sectionStart, heading float32
@@ -48,7 +48,7 @@ var tuned = weights{
 	passageSaturation: 1, passageLength: 0.4, pageSaturation: 1.6, pageLength: 0.5,
 
 	page: 0.7, pageCover: 0.2, passage: 1, namedFloor: 0.5, namedInPassage: 0.3,
-	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1, initials: 0.15,
+	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1,
 	nameShare: 0.15, exactName: 0.5,
 	unitCover: 0.15, passageCover: 0.1, adjacent: 0.15, literal: 0.15, label: 0.1,
 	inbound: 0.01, size: 0.01, variant: 0.25, dated: 0.06, opening: 0.03, sectionStart: 0.02, heading: 0.05,
