@@ -210,11 +210,18 @@ func appendFolded(to []byte, char rune) []byte {
 	return to
 }
 
-// Fold returns text normalized, in lower case and without accents, its punctuation kept.
-func Fold(text []byte) []byte {
-	folded := make([]byte, 0, len(text))
+// Quoted appends text as a reader would quote it: in lower case, with single spaces, and without
+// accents, emphasis or code marks.
+func Quoted(to, text []byte) []byte {
+	start := len(to)
 	for _, char := range string(Normalize(text)) {
-		folded = appendFolded(folded, char)
+		switch {
+		case char == '`' || char == '*' || char == '\\':
+		case char > ' ':
+			to = appendFolded(to, char)
+		case len(to) > start && to[len(to)-1] != ' ':
+			to = append(to, ' ')
+		}
 	}
-	return folded
+	return to
 }

@@ -1,6 +1,10 @@
 package index
 
-import "bytes"
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+)
 
 // Parts returns a copy of each part of a sound file.
 func Parts(file []byte) [][]byte {
@@ -33,4 +37,11 @@ func Repack(parts [][]byte, change func(stream []byte)) {
 	change(u.data)
 	parts[framePart] = newPacker().pack(u.data).packed
 	le.PutUint64(parts[frameTablePart], uint64(len(parts[framePart])))
+}
+
+// SearchDigest sums the search half of a file, but for the part whose bytes are zstd's choice.
+func SearchDigest(file []byte) string {
+	parts := Parts(file)
+	parts[idPart] = nil
+	return fmt.Sprintf("%x", sha256.Sum256(bytes.Join(parts[storeParts:], nil)))
 }

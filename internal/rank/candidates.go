@@ -63,7 +63,7 @@ func (b *board) candidates(position int, q *query, s *scales, category int) []ca
 		if category >= 0 && b.layout.Category(page) != category || b.pages[page].cover < tuned.leastCover && allowed == nil {
 			continue
 		}
-		score := b.pageScore(page, s)
+		score := b.pages[page].score(&b.layout, page, s)
 		if total := score.Total(); total >= least {
 			best = append(best, candidate{index: position, page: page, score: score, total: total})
 		}

@@ -80,7 +80,7 @@ func literalsOf(text []byte) [][]byte {
 
 // phrase is quoted text, which a passage must hold as it is written.
 type phrase struct {
-	text  []byte   // as [plainWords] gives it
+	text  []byte   // as [analysis.Quoted] gives it
 	terms []string // every passage that holds the text has these
 }
 
@@ -89,7 +89,7 @@ func phrasesOf(query string) []phrase {
 	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
 	for i := 1; i+1 < len(parts); i += 2 {
 		if terms := requiredTerms([]byte(parts[i])); len(terms) > 0 {
-			phrases = append(phrases, phrase{plainWords([]byte(parts[i])), terms})
+			phrases = append(phrases, phrase{bytes.TrimSpace(analysis.Quoted(nil, []byte(parts[i]))), terms})
 		}
 	}
 	return phrases
@@ -110,14 +110,6 @@ func requiredTerms(text []byte) []string {
 		}
 	}
 	return terms
-}
-
-// plainWords is text as a reader would quote it: folded, without emphasis, code marks or link
-// destinations, and with single spaces.
-func plainWords(text []byte) []byte {
-	text = analysis.Fold(withoutLinks(text))
-	text = slices.DeleteFunc(text, func(c byte) bool { return c == '`' || c == '*' || c == '\\' })
-	return bytes.Join(bytes.Fields(text), []byte(" "))
 }
 
 // withoutLinks replaces each inline link and image outside code spans by its text.

@@ -28,6 +28,7 @@ type matcher struct {
 	byTerm   map[string]termMatch
 	lengths  [256]uint64 // for each first byte, a bit for the length of each term
 	splitter analysis.Splitter
+	quoted   []byte
 }
 
 type termMatch struct {
@@ -206,9 +207,9 @@ func (m *matcher) holdsPhrases(text []byte) bool {
 	if len(m.phrases) == 0 {
 		return true
 	}
-	text = plainWords(text)
+	m.quoted = analysis.Quoted(m.quoted[:0], withoutLinks(text))
 	for _, p := range m.phrases {
-		if !bytes.Contains(text, p.text) {
+		if !bytes.Contains(m.quoted, p.text) {
 			return false
 		}
 	}

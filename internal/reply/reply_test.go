@@ -28,7 +28,7 @@ func manual(t *testing.T, baseURL string) *Library {
 		"index.md":       "# Kiln\n\nA manual.\n",
 		"guide/index.md": "# Guide\n\nStart with [firing](fire.md#cones).\n",
 		"guide/fire.md": "# Firing\n\nHeat slowly.\n\n## Cones\n\nThey bend.\n\n### Table\n\nThe cones are:\n\n| Cone | Heat |\n|---|---|\n" +
-			strings.Repeat("| low | a dull red glow inside |\n", 80) + "| high | incandescent |\n\n## Cooling\n\nWait.\n",
+			strings.Repeat("| low | a dull red glow inside |\n", 120) + "| high | incandescent |\n\n## Cooling\n\nWait.\n",
 		"clay/wet clay.markdown": "# Wet clay\n\nKeep it covered.\n",
 		"clay/c#.md":             "# C sharp\n\nA client.\n",
 		"clay/old~2.md":          "# Old\n\nA backup.\n",

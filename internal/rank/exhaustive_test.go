@@ -1,0 +1,217 @@
+package rank
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agnivade/levenshtein"
+
+	"docgen/internal/analysis"
+	"docgen/internal/index"
+	"docgen/internal/index/indextest"
+	"docgen/internal/passage"
+	"docgen/site"
+)
+
+// Each test here holds one of search's shortcuts against the plain way of getting the same result.
+
+type randomSite struct {
+	*rand.Rand
+	pages    []*site.Page
+	x        *index.Index
+	searcher *index.Searcher
+}
+
+func newRandomSite(t *testing.T, seed uint64, pages int) randomSite {
+	t.Helper()
+	s := randomSite{Rand: rand.New(rand.NewPCG(seed, seed))}
+	var info site.Info
+	info, s.pages = indextest.Load(t, indextest.RandomFiles(s.Rand, pages, 12), site.Options{})
+	s.x = indextest.Open(t, info, s.pages)
+	var err error
+	if s.searcher, err = s.x.Searcher(); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// wordsOf returns the plain words of a text, as a set.
+func wordsOf(text []byte) map[string]bool {
+	words := map[string]bool{}
+	var splitter analysis.Splitter
+	for runs := analysis.NewRuns(text); runs.Next(); {
+		for _, term := range splitter.Split(runs.Bytes()) {
+			if term.Form == analysis.Word {
+				words[string(term.Text)] = true
+			}
+		}
+	}
+	return words
+}
+
+func TestPostingsHoldEveryWordOfEveryPassage(t *testing.T) {
+	s := newRandomSite(t, 10, 80)
+	listed := map[string][]index.Posting{}
+	number := uint32(0)
+	for _, page := range s.pages {
+		for _, p := range passage.Cut(page) {
+			for word := range wordsOf(page.Text[p.Start:p.End]) {
+				if listed[word] == nil {
+					listed[word] = s.searcher.MentionPostings(nil, s.searcher.Mentions(word))
+				}
+				if !slices.ContainsFunc(listed[word], func(p index.Posting) bool { return p.Number == number }) {
+					t.Fatalf("%q is not listed for the passage at %d of %s", word, p.Start, page.ID)
+				}
+			}
+			number++
+		}
+	}
+}
+
+// plainTally scores one page by itself, with no running totals, stamps or lists of what was touched.
+func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2][]index.Posting, page int) pageTally {
+	var tally pageTally
+	layout := s.Layout()
+	first, end := layout.Passages(page)
+	scores := make([]float32, end-first)
+	for i, c := range q.concepts {
+		stamp, times := uint8(i+1), make([]float32, end-first)
+		for _, v := range c.variants {
+			for _, p := range lists[v.term][0] {
+				if at := int(p.Number); first <= at && at < end {
+					times[at-first] += v.fit * scale.times[p.Value]
+				}
+			}
+			for _, p := range lists[v.term][1] {
+				if named, field := p.Name(); int(named) == page {
+					tally.addName(c, stamp, v, field, p.Value)
+				}
+			}
+		}
+		var inPage float32
+		for at, n := range times {
+			_, length := layout.Passage(uint32(first + at))
+			gain := c.weight * n / (n + scale.passage[length])
+			if tally.isNamedBy(stamp) {
+				gain *= tuned.namedInPassage
+			}
+			scores[at], inPage = scores[at]+gain, inPage+n
+		}
+		if inPage > 0 {
+			tally.addMentions(c, stamp, inPage, scale.page[layout.PageLength(page)])
+		}
+	}
+	tally.best = slices.Max(scores)
+	return tally
+}
+
+func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
+	s := newRandomSite(t, 11, 400)
+	layout := s.searcher.Layout()
+	for range 40 {
+		text := indextest.Words(s.Rand, 8)
+		q := understand(lexicon{s.searcher}, text, new(Result))
+		scale, lists := newScales(q.size), map[string][2][]index.Posting{}
+		for _, c := range q.concepts {
+			for _, v := range c.variants {
+				lists[v.term] = [2][]index.Posting{
+					s.searcher.MentionPostings(nil, s.searcher.Mentions(v.term)), s.searcher.NamePostings(nil, s.searcher.Names(v.term)),
+				}
+			}
+		}
+		var want []float32
+		totals := make([]float32, len(s.pages))
+		for page := range s.pages {
+			tally := plainTally(s.searcher, q, scale, lists, page)
+			if totals[page] = tally.score(&layout, page, scale).Total(); tally.cover >= tuned.leastCover {
+				want = append(want, totals[page])
+			}
+		}
+		slices.Sort(want)
+		slices.Reverse(want)
+		got := candidates(lexicon{s.searcher}, q, "")
+		if len(got) != min(len(want), mostCandidates) {
+			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
+		}
+		for i, c := range got {
+			if math.Abs(float64(c.total-want[i])) > 1e-4 || math.Abs(float64(c.total-totals[c.page])) > 1e-4 {
+				t.Fatalf("%q: candidate %d scores %v; plainly it scores %v, and that place %v", text, i, c.total, totals[c.page], want[i])
+			}
+		}
+	}
+}
+
+func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
+	s := newRandomSite(t, 12, 18)
+	for range 150 {
+		words := strings.Fields(string(s.pages[s.IntN(len(s.pages))].Text))
+		start := s.IntN(len(words))
+		text := strings.Join(first(2+s.IntN(3), words[start:]), " ")
+		if strings.ContainsAny(text, "[]()") || len(phrasesOf(`"`+text+`"`)) == 0 {
+			continue
+		}
+		quoted := phrasesOf(`"` + text + `"`)[0]
+		var want []string
+		for _, page := range s.pages {
+			if slices.ContainsFunc(passage.Cut(page), func(p passage.Passage) bool {
+				text := page.Text[p.Start:p.End]
+				words := wordsOf(text)
+				return bytes.Contains(analysis.Quoted(nil, withoutLinks(text)), quoted.text) &&
+					!slices.ContainsFunc(quoted.terms, func(term string) bool { return !words[term] })
+			}) {
+				want = append(want, page.ID)
+			}
+		}
+		result := mustSearch(t, Request{Query: `"` + text + `"`, Limit: 100}, s.x)
+		if result.PhraseMissing != (want == nil) {
+			t.Fatalf("%q is in %v, but missing is %v", text, want, result.PhraseMissing)
+		}
+		for _, id := range want {
+			if !slices.Contains(pageIDs(result), id) {
+				t.Fatalf("%q is in %s, but search finds %v", text, id, pageIDs(result))
+			}
+		}
+	}
+}
+
+func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
+	s := newRandomSite(t, 13, 60)
+	var words []string
+	for _, page := range s.pages {
+		for word := range wordsOf([]byte(page.Title + " " + page.Description)) {
+			words = append(words, word)
+		}
+	}
+	for range 300 {
+		typo := []byte(words[s.IntN(len(words))])
+		typo[s.IntN(len(typo))] = byte('a' + s.IntN(26))
+		if len(typo) < 5 {
+			continue
+		}
+		near := lexicon{s.searcher}.near(string(typo), 1)
+		for _, word := range words {
+			found := slices.ContainsFunc(near, func(u usage) bool { return u.term == word })
+			if levenshtein.ComputeDistance(string(typo), word) == 1 && !found {
+				t.Fatalf("%q is one edit from %q, but the near words are %v", word, typo, near)
+			}
+		}
+	}
+}
+
+func TestMatcherSeesEveryTerm(t *testing.T) {
+	s := newRandomSite(t, 14, 30)
+	for _, page := range s.pages {
+		q := understand(lexicon{s.searcher}, indextest.Words(s.Rand, 12), new(Result))
+		found, words := newMatcher(q).scan(page.Text).found, wordsOf(page.Text)
+		for i, c := range q.concepts {
+			var only conceptSet
+			if only.add(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {
+				t.Fatalf("%v is in %s, but was not seen", c.variants, page.ID)
+			}
+		}
+	}
+}
