@@ -60,7 +60,7 @@ func (b *board) candidates(position int, q *query, s *scales, category int) []ca
 	allowed := b.withPhraseTerms(q.phrases)
 	for _, number := range b.touched {
 		page := int(number)
-		if category >= 0 && b.layout.Category(page) != category || b.pages[page].cover < tuned.leastCover && allowed == nil {
+		if category >= 0 && b.layout.Category(page) != category || b.pages[page].cover < q.leastCover && allowed == nil {
 			continue
 		}
 		score := b.pages[page].score(&b.layout, page, s)

@@ -40,22 +40,23 @@ func (c *concept) add(term string, fit float32, span int) {
 // query is a search's words as concepts of its indexes.
 type query struct {
 	parsed
-	text     string
-	size     size
-	concepts []*concept
-	pairs    int // of neighbouring words that could be found side by side
+	text       string
+	size       size
+	concepts   []*concept
+	pairs      int     // of neighbouring words that could be found side by side
+	leastCover float32 // the share of the query below which a page is noise
 }
 
 // interpreter builds a query.
 type interpreter struct {
 	*query
-	lex     lexicon
-	result  *Result
-	stems   []string // by word
-	swedish bool
-	repairs int
-	missing float32    // the emphasis of words that no index holds
-	ofWord  []*concept // by word; nil where it has none
+	lex            lexicon
+	result         *Result
+	stems          []string // by word
+	swedish        bool
+	repairs        int
+	asked, missing float32    // the emphasis of all words, and of those that no index holds
+	ofWord         []*concept // by word; nil where it has none
 }
 
 func understand(lex lexicon, text string, result *Result) *query {
@@ -122,6 +123,7 @@ func (in *interpreter) addWord(i int) {
 	c.position, in.ofWord[i] = in.pairs, c
 	in.pairs++
 	if analysis.IsUnspaced(w.text) {
+		in.asked += c.emphasis
 		in.addCharacters(c, w.text)
 		return
 	}
@@ -130,12 +132,18 @@ func (in *interpreter) addWord(i int) {
 	if isEveryday && len(in.words) > longestName {
 		c.emphasis *= tuned.everyday
 	}
+	emphasis, corrections := c.emphasis, len(in.result.Corrections)
+	in.asked += emphasis
+	isKnown := len(c.variants) > 0
 	if len(in.words) <= longestName || alternatives == nil && !isEveryday { // in a sentence, a real word is no slip
 		in.repair(i, c)
 	}
 	in.addAlternatives(c, alternatives)
+	if !isKnown && len(in.result.Corrections) > corrections {
+		in.missing += emphasis * doubt(w.typed)
+	}
 	if len(c.variants) == 0 {
-		in.missing += c.emphasis
+		in.missing += emphasis
 		if !isEveryday || len(in.words) <= longestName {
 			in.result.Unknown = append(in.result.Unknown, w.typed)
 		}
@@ -191,7 +199,7 @@ func (in *interpreter) addCharacters(c *concept, text string) {
 		}
 	}
 	if len(c.variants) == 0 {
-		in.missing += c.emphasis / 2 // most pairs that span two words are in no page
+		in.missing += c.emphasis * 0.7 // most pairs that span two words are in no page
 	}
 }
 
@@ -274,16 +282,24 @@ func (in *interpreter) addNeighbours() {
 	}
 }
 
+// A query is about something else if more of its words than this are missing or guessed at.
+const mostMissing = 0.55
+
 // weigh shares the query out among the concepts that the indexes hold, the rare ones getting most.
 func (in *interpreter) weigh() {
 	in.concepts = slices.DeleteFunc(in.concepts, func(c *concept) bool { return len(c.variants) == 0 })
 	in.concepts = first(mostConcepts, in.concepts)
 	in.pairs = max(1, in.pairs-1)
-	total := in.missing * tuned.unknown * in.rarity(1, 1)
+	var total float32
 	for _, c := range in.concepts {
 		if c.weight = c.emphasis * in.importance(c); !c.optional {
 			total += c.weight
 		}
+	}
+	// Words that the docs lack are part of the query too, so pages must hold more of the rest.
+	in.leastCover = tuned.leastCover * (1 + in.missing*tuned.unknown*in.rarity(1, 1)/total)
+	if in.missing > mostMissing*in.asked {
+		in.leastCover = math.MaxFloat32
 	}
 	for _, c := range in.concepts {
 		c.weight /= total

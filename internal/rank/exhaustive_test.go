@@ -127,7 +127,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		totals := make([]float32, len(s.pages))
 		for page := range s.pages {
 			tally := plainTally(s.searcher, q, scale, lists, page)
-			if totals[page] = tally.score(&layout, page, scale).Total(); tally.cover >= tuned.leastCover {
+			if totals[page] = tally.score(&layout, page, scale).Total(); tally.cover >= q.leastCover {
 				want = append(want, totals[page])
 			}
 		}

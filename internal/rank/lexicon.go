@@ -27,6 +27,11 @@ func (l lexicon) knows(term string) bool {
 	})
 }
 
+// names reports whether a term is in the names of several pages.
+func (l lexicon) names(term string) bool {
+	return slices.ContainsFunc(l, func(s *index.Searcher) bool { return s.Names(term).Pages > 2 })
+}
+
 // size is how much the indexes hold.
 type size struct{ pages, passages, words int }
 

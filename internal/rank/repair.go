@@ -9,7 +9,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"docgen/internal/analysis"
 	"docgen/internal/index"
 )
 
@@ -40,6 +39,15 @@ func (in *interpreter) repair(i int, c *concept) {
 	default:
 		in.replace(w, c)
 	}
+}
+
+// doubt is how likely a corrected word is to have been a real one. Most short words are one edit
+// from another.
+func doubt(typed string) float32 {
+	if utf8.RuneCountInString(typed) <= 6 {
+		return 0.5
+	}
+	return 0.25
 }
 
 func isSpelled(text string) bool {
@@ -185,7 +193,7 @@ func (in *interpreter) segment(text string) []string {
 			if joint, ok := strings.CutSuffix(part, "s"); pages == 0 && in.swedish && ok {
 				part, pages = joint, in.lex.pages(joint)
 			}
-			if pages == 0 || len(part) < 4 && !in.swedish && pages*100 < in.size.pages || len(part) < 3 && analysis.IsEnglishGrammar(part) {
+			if pages == 0 || len(part) < 4 && !in.swedish && pages*100 < in.size.pages || len(part) < 3 && !in.lex.names(part) {
 				continue
 			}
 			cost := best[start].cost + rarity(pages, in.size.pages) + 4
@@ -257,7 +265,8 @@ func (l lexicon) near(text string, edits int) []usage {
 func (l lexicon) containing(text string) []usage {
 	piece := []byte(text)
 	return l.sharing(text, 0, func(word []byte, _ index.List) bool {
-		return len(word) > len(text) && len(word) <= 4*len(text) && bytes.Contains(word, piece)
+		return len(word) > len(text) && len(word) <= 4*len(text) && bytes.Contains(word, piece) &&
+			(len(text) > 5 || bytes.HasPrefix(word, piece) || bytes.HasSuffix(word, piece))
 	})
 }
 

@@ -39,7 +39,7 @@ var tuned = weights{
 	camel: 1, snake: 1, dotted: 0.8, flag: 1, neighbours: 0.3,
 	corrected: 0.9, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
 	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
-	unknown: 0.7, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3,
+	unknown: 0.8, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3,
 
 	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.3, sameThing: 0.8, abbreviated: 0.5, unfinished: 0.7,
 
@@ -56,5 +56,5 @@ var tuned = weights{
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 
 	sameText: 0.1, sameName: 0.04, samePage: 0.08,
-	leastCover: 0.2, leastOfBest: 0.35,
+	leastCover: 0.22, leastOfBest: 0.35,
 }
