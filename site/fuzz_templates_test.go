@@ -14,7 +14,8 @@ import (
 )
 
 // fuzzTemplateSite builds a site of the fixed files, a config, a page and a file that the page can
-// use. It may be refused, but the private page must never show.
+// use. Unlike FuzzDialects, it reaches the code that reads configs and front matter. The site may be
+// refused, but the private page must never show.
 func fuzzTemplateSite(f *testing.F, generator string, fixed map[string]string, config, page, part string) {
 	f.Helper()
 	addCaseSeeds(f, generator, config)

@@ -30,11 +30,19 @@ var fuzzSites = map[string]struct {
 	},
 	"hugo": {
 		files{"hugo.toml": "title = 'K'", "content/p.md": front("title: P"), "content/a.md": "a"},
-		[]string{"{{% note title=\"x\" %}}\n{{< highlight go >}}a{{< /highlight >}}\n{{% /note %}} [x]({{< ref \"a\" >}}) {{</* y */>}}"},
+		[]string{
+			"{{% note title=\"x\" %}}\n{{< highlight go >}}a{{< /highlight >}}\n{{% /note %}} [x]({{< ref \"a\" >}}) {{</* y */>}}",
+			"- {{< tabpane >}}\n  {{< tab header=`a` lang=c >}}\n  b\n  {{< /tab >}}\n  {{< /tabpane >}}\n> {{% include \"a\" %}} {{< x 1.2 k=v link=/ />}}\n{.note #z}\n```go {file=a}\n{{< param title >}}\n```",
+			"{{< a.inline >}}{{ with .Get 0 }}{{ . }}{{ end }}{{< /a.inline >}}{{< figure src=a caption=b >}}{{< c >}}\n[a]\nb = 1\n{{< /c >}}",
+		},
 	},
 	"jekyll": {
 		files{"_config.yml": "title: K", "p.md": front("title: P"), "_includes/a.md": "{{ include.x }}"},
-		[]string{"{% include a.md x=\"1\" %}{% raw %}{{ x }}{% endraw %}{% if page.title %}{{ site.title | upcase }}{% endif %}\n{: .note }"},
+		[]string{
+			"{% include a.md x=\"1\" %}{% raw %}{{ x }}{% endraw %}{% if page.title %}{{ site.title | upcase }}{% endif %}\n{: .note }",
+			"{% assign l = site.pages | where_exp: 'p', 'p.url contains 1' | sort: 'title' %}{% for p in l limit:1 %}{{ p.content | slice: 1, 2 }}{% endfor %}",
+			"* a\n{:toc}\n<div>\n\n    <b>{% link p.md %}</b>{:#x}\n</div>\n> {% highlight c %}\n> a{% endhighlight %}{% tab a 'b' %}{::comment}c{:/}{% endtab %}",
+		},
 	},
 	"docusaurus": {
 		files{"docusaurus.config.js": "module.exports = {title: 'K', presets: [['classic', {}]]}", "docs/p.mdx": "", "docs/_a.mdx": "{props.x}"},

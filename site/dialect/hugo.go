@@ -89,7 +89,7 @@ func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
 	readable := map[string]bool{}
 	for i, doc := range docs {
 		h.describe(doc, pages[i])
-		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished() && !barsInclusion(doc.Hidden)
+		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished() && secrecy(doc.Hidden) == ""
 		faults = append(faults, unclearDate(h.env, doc, pages[i].BadDate)...)
 	}
 	for file, ok := range readable {
@@ -101,11 +101,6 @@ func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
 		return nil, faults
 	}
 	return h.order(docs), nil
-}
-
-// barsInclusion reports whether a page hidden for this reason must not show in other pages either.
-func barsInclusion(reason string) bool {
-	return reason == Draft || reason == Private || reason == OptedOut
 }
 
 // unclearDate refuses a date that may or may not keep a page from being published.
@@ -130,7 +125,7 @@ func (h *hugoSite) describe(doc *Doc, page *hugo.Page) {
 	}
 	doc.Hide(cmp.Or(page.Withheld, Flagged(front), Flagged(front.Get("params")), page.Headless))
 	page.Unlisted = doc.Hidden != page.Headless
-	doc.Place(page.Route, page.Branch)
+	doc.Place(page.Route, page.IsFolder())
 	doc.Aliases = page.Aliases()
 	doc.Title = cmp.Or(doc.Title, front.Get("title").String())
 	doc.NavTitle = front.Get("linkTitle").String()

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -57,12 +58,20 @@ func (j *jekyllSite) Arrange(docs []*Doc) ([]*Doc, error) {
 		return nil, faults
 	}
 	docs = slices.DeleteFunc(docs, func(doc *Doc) bool { return jekyllPage(doc).IsHTML() })
-	return OrderByNav(docs, j.nav(docs)), nil
+	var nav []NavItem
+	byLanguage := map[string][]*Doc{}
+	for _, doc := range docs {
+		byLanguage[doc.Variant] = append(byLanguage[doc.Variant], doc)
+	}
+	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
+		nav = append(nav, j.nav(byLanguage[language])...)
+	}
+	return OrderByNav(docs, nav), nil
 }
 
 func (j *jekyllSite) describe(doc *Doc, page *jekyll.Page) {
 	doc.Front = page.Front
-	if page.Unpublished() || barsInclusion(Flagged(page.Front)) {
+	if page.Unpublished() || secrecy(Flagged(page.Front)) != "" {
 		j.includes.Withhold(doc.Path)
 	}
 	// What is hidden for any reason must not show in the lists that Liquid makes either.
@@ -77,7 +86,7 @@ func (j *jekyllSite) describe(doc *Doc, page *jekyll.Page) {
 	}
 	doc.Title, doc.NavTitle = cmp.Or(doc.Title, page.Front.Get("title").String()), page.Title()
 	doc.Description = cmp.Or(doc.Description, page.Front.First("description", "excerpt", "summary").String())
-	doc.Rel = page.NavPath()
+	doc.Rel, doc.Variant = page.NavPath(), page.Language
 }
 
 func jekyllPage(doc *Doc) *jekyll.Page {

@@ -196,3 +196,6 @@ func (p *Page) sections(bounds string, slugs bool) string {
 	}
 	return strings.Join(names[start:max(start, end)], "/")
 }
+
+// IsFolder reports whether the page is that of a folder: a section, or a bundle with a pretty URL.
+func (p *Page) IsFolder() bool { return p.Branch || p.leaf && strings.HasSuffix(p.Route, "/") }

@@ -2,6 +2,7 @@ package hugo
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"docgen/site/internal/clean"
@@ -15,7 +16,7 @@ var (
 	blockAttributes   = markup.Pattern(`^\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\}$`)
 	headingAttributes = markup.Pattern(`(?m)^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
 	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *\n")
-	definitionTerm    = markup.Pattern(`(?m)^( *)([^\s:].*)\n *: `)
+	termOrHeading     = markup.Pattern(`(?m)^ *([^\s:].*)\n *: |^#+ (.*)`)
 )
 
 // plainMarkdown removes the attribute lists of Hugo's markdown.
@@ -55,19 +56,28 @@ func plainFences(text *source.Text) *source.Text {
 	return out.Text()
 }
 
-// anchorTerms gives each term of a definition list the anchor that Hugo gives it.
+// anchorTerms gives each term of a definition list the anchor that Hugo gives it. Terms and
+// headings share the numbers of repeated anchors.
 func anchorTerms(text *source.Text) *source.Text {
-	var out source.Builder
-	code, done := source.FindCode(text.Bytes), 0
-	for _, m := range definitionTerm().FindAllSubmatchIndex(text.Bytes, -1) {
-		if start, end := m[4], m[5]; !code.Contains(end) {
-			term, _, _ := strings.Cut(string(text.Bytes[start:end]), "](")
-			term, _, _ = strings.Cut(term, "][")
-			out.Copy(text, done, end)
-			out.WriteString(markup.Anchor(clean.GitHubSlug(strings.TrimSpace(term))))
-			done = end
+	repeats := map[string]int{}
+	code := source.FindCode(text.Bytes)
+	return markup.Replace(text, ": ", termOrHeading, func(out *source.Builder, m markup.Match) bool {
+		end := m.Start + len(strings.TrimRight(strings.TrimSuffix(m.Group(0), ": "), " \n"))
+		if code.Contains(end) {
+			return false
 		}
-	}
-	out.Copy(text, done, len(text.Bytes))
-	return out.Text()
+		words, _, _ := strings.Cut(m.Group(1)+m.Group(2), "](")
+		words, _, _ = strings.Cut(words, "][")
+		anchor := clean.GitHubSlug(strings.TrimSpace(words))
+		if repeats[anchor]++; repeats[anchor] > 1 {
+			anchor += "-" + strconv.Itoa(repeats[anchor]-1)
+		}
+		if m.Group(1) == "" {
+			return false
+		}
+		out.Copy(text, m.Start, end)
+		out.WriteString(markup.Anchor(anchor))
+		out.Copy(text, end, m.End)
+		return true
+	})
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"docgen/site/internal/project"
 )
 
@@ -111,7 +113,9 @@ func (s *Site) inDefaultEdition(sites project.Value) bool {
 }
 
 // key is the form in which Hugo compares logical paths.
-func key(logical string) string { return strings.ToLower(strings.ReplaceAll(logical, " ", "-")) }
+func key(logical string) string {
+	return norm.NFC.String(strings.ToLower(strings.ReplaceAll(logical, " ", "-")))
+}
 
 // register enters p at its logical path. Of two pages there, Hugo keeps one.
 func (l *Language) register(p *Page) {

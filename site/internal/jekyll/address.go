@@ -127,3 +127,23 @@ func (s *Site) Serves(route string) bool {
 	p := s.byRoute[RouteKey(route)]
 	return p != nil && p.Withheld == "" || strings.HasSuffix(route, ".xml")
 }
+
+// translate notes the language of a page that names another one than the site's. The Polyglot
+// plugin publishes such a page below the language's code.
+func (s *Site) translate(p *Page) {
+	code := p.Front.Get("lang").String()
+	own := s.Config.First("default_lang", "lang", "locale").String()
+	if listed := s.Config.Get("languages").Strings(); len(listed) > 0 {
+		own = cmp.Or(own, listed[0])
+	}
+	primary := func(code string) string {
+		return strings.ToLower(code[:strings.IndexAny(code+"-", "-_")])
+	}
+	inFolder := strings.HasPrefix(p.Route, code+"/")
+	if code == "" || primary(code) == primary(cmp.Or(own, "en")) || own == "" && !inFolder {
+		return
+	}
+	if p.Language = code; s.polyglot && !inFolder {
+		p.Route = code + "/" + p.Route
+	}
+}

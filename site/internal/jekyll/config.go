@@ -24,15 +24,15 @@ type Site struct {
 	Source string // the folder of the pages
 	// BaseURL is the address of the site's root, or its path if the host is unknown.
 	BaseURL string
-	// Pages holds what Resolve was given: pages, posts and the documents of collections.
-	Pages []*Page
 
 	project          *project.Project
 	dir              string
 	include, exclude []pattern
 	collectionsDir   string // with a final slash, or empty
 	collections      []collection
+	polyglot         bool
 	zone             *time.Location
+	pages            []*Page // with posts and the documents of collections
 	byRel            map[string]*Page
 	byRoute          map[string]*Page // only those that are not markdown pages
 	posts            map[string]*Page // by the name that post_url uses
@@ -65,12 +65,12 @@ func Open(p *project.Project, dir, file string, overrides project.Value) (*Site,
 	}
 	config = overrides.Over(config)
 	s := &Site{Config: config, Source: filepath.Join(dir, config.Get("source").String()), project: p, dir: dir}
-	zone := config.Get("timezone")
 	var err error
-	if s.zone, err = time.LoadLocation(zone.String()); err != nil {
+	if s.zone, err = time.LoadLocation(s.setting("timezone", "UTC")); err != nil {
 		s.zone = time.UTC // as the C library does
 	}
 	s.BaseURL = s.findBaseURL()
+	s.polyglot = s.hasPlugin("jekyll-polyglot", false)
 	s.readFilters()
 	s.readCollections()
 	s.variables, _ = liquidValue(config).(map[string]any)
@@ -80,18 +80,6 @@ func Open(p *project.Project, dir, file string, overrides project.Value) (*Site,
 
 func (s *Site) setting(key, fallback string) string {
 	return cmp.Or(s.Config.Get(key).String(), fallback)
-}
-
-func (s *Site) readFilters() {
-	included := s.Config.Get("include").Strings()
-	for _, name := range included {
-		s.include = append(s.include, newPattern(name))
-	}
-	for _, name := range append(s.Config.Get("exclude").Strings(), "gemfiles", "vendor/bundle/", "vendor/cache/", "vendor/gems/", "vendor/ruby/") {
-		if !slices.Contains(included, name) {
-			s.exclude = append(s.exclude, newPattern(name))
-		}
-	}
 }
 
 func (s *Site) readCollections() {
@@ -150,11 +138,11 @@ func (s *Site) Extensions() []string {
 	return extensions
 }
 
-// hasPlugin reports whether one of the plugins that GitHub Pages always turns on is in use.
-func (s *Site) hasPlugin(name string, onGitHub bool) bool {
+// hasPlugin reports whether a plugin is in use, which it may be by default.
+func (s *Site) hasPlugin(name string, byDefault bool) bool {
 	options := s.Config.Get(strings.ReplaceAll(strings.TrimPrefix(name, "jekyll-"), "-", "_"))
 	return !options.Get("enabled").False() &&
-		(onGitHub || slices.Contains(s.Config.First("plugins", "gems").Strings(), name) || s.hasGem(name))
+		(byDefault || slices.Contains(s.Config.First("plugins", "gems").Strings(), name) || s.hasGem(name))
 }
 
 func (s *Site) hasGem(name string) bool {
@@ -170,71 +158,5 @@ func (s *Site) onGitHub() bool {
 	}
 	return s.Config.Get("remote_theme").Exists() || strings.HasPrefix(s.setting("theme", ""), "jekyll-theme-") ||
 		s.project.Find(s.Source, "CNAME") != "" ||
-		!slices.ContainsFunc(s.Pages, func(p *Page) bool { return p.hasFront })
-}
-
-// pattern is an entry of include or exclude. It matches what starts with it, and as a glob in
-// which * crosses folders.
-type pattern struct {
-	prefix string
-	glob   *regexp.Regexp // nil without wildcards
-}
-
-func newPattern(text string) pattern {
-	p := pattern{prefix: strings.TrimPrefix(strings.TrimPrefix(text, "./"), "/")}
-	if strings.ContainsAny(text, "*?[") {
-		wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[\^`, "[^", `\[`, "[", `\]`, "]")
-		p.glob, _ = regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(p.prefix)) + "$")
-	}
-	return p
-}
-
-func matchAny(patterns []pattern, rel string, isDir bool) bool {
-	return slices.ContainsFunc(patterns, func(p pattern) bool {
-		return p.prefix != "" && strings.HasPrefix(rel, p.prefix) || isDir && p.prefix == rel+"/" || p.glob != nil && p.glob.MatchString(rel)
-	})
-}
-
-// Skips reports whether Jekyll passes over a file or folder below the source, given that it
-// entered the folder above. Files that the config excludes are not skipped, so they can be counted.
-func (s *Site) Skips(rel string, isDir bool) bool {
-	name := path.Base(rel)
-	switch {
-	case isDir && filepath.Join(s.Source, rel) == filepath.Join(s.dir, s.setting("destination", "_site")):
-		return true
-	case s.included(rel, isDir):
-		return false
-	case isDir && matchAny(s.exclude, rel, true):
-		return !s.leadsToIncluded(rel)
-	case !strings.ContainsAny(name[:1], "_#~"):
-		return false
-	case !isDir:
-		return true
-	}
-	label, isCollection := strings.CutPrefix(rel, s.collectionsDir+"_")
-	return name != "_posts" && name != "_drafts" && rel+"/" != s.collectionsDir &&
-		(!isCollection || s.collection(label) == nil) && !s.leadsToIncluded(rel)
-}
-
-func (s *Site) included(rel string, isDir bool) bool {
-	return matchAny(s.include, rel, isDir) || matchAny(s.include, path.Base(rel), isDir)
-}
-
-func (s *Site) leadsToIncluded(dir string) bool {
-	return slices.ContainsFunc(s.include, func(p pattern) bool { return strings.HasPrefix(p.prefix, dir+"/") })
-}
-
-// excludes reports whether the config leaves a file out, by its name or that of a folder above it.
-func (s *Site) excludes(p *Page) bool {
-	if matchAny(s.include, p.Rel, false) {
-		return false
-	}
-	for rel := p.Rel; rel != "."; rel = path.Dir(rel) {
-		isDir := rel != p.Rel
-		special := p.Collection == "" && strings.HasPrefix(path.Base(rel), "_")
-		if (special || matchAny(s.exclude, rel, isDir)) && !s.included(rel, isDir) {
-			return true
-		}
-	}
-	return p.Collection != "" && matchAny(s.exclude, p.within, false)
+		!slices.ContainsFunc(s.pages, func(p *Page) bool { return p.hasFront })
 }

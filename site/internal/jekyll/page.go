@@ -28,6 +28,8 @@ type Page struct {
 	Headless string
 	// Route is the address below the site's root, not percent-encoded.
 	Route string
+	// Language is the code of a translation's language, and "" for the site's own.
+	Language string
 	// BadDate is a value that decides whether the page is published, but is not a clear date.
 	BadDate project.Value
 
@@ -45,7 +47,7 @@ func (p *Page) stem() string { return strings.TrimSuffix(path.Base(p.Rel), path.
 
 // Resolve decides which of the files are published, and where.
 func (s *Site) Resolve(pages []*Page, now time.Time) {
-	s.Pages, s.byRel, s.byRoute, s.posts = pages, map[string]*Page{}, map[string]*Page{}, map[string]*Page{}
+	s.pages, s.byRel, s.byRoute, s.posts = pages, map[string]*Page{}, map[string]*Page{}, map[string]*Page{}
 	for _, p := range pages {
 		p.hasFront = p.Front.Kind != project.Absent
 		s.classify(p)
@@ -53,6 +55,7 @@ func (s *Site) Resolve(pages []*Page, now time.Time) {
 		s.readName(p)
 		p.Withheld = cmp.Or(p.Withheld, s.whyWithheld(p, now))
 		p.Route = s.route(p)
+		s.translate(p)
 		s.byRel[p.Rel], s.byRel[s.ownPath(p)] = p, p
 		if p.IsHTML() && p.Headless == "" || p.Headless == redirect {
 			s.byRoute[RouteKey(p.Route)] = p
@@ -207,12 +210,12 @@ func (s *Site) admitBareFiles() {
 	optional := s.hasPlugin("jekyll-optional-front-matter", onGitHub) && !s.Config.Get("require_front_matter").True()
 	readmes := s.hasPlugin("jekyll-readme-index", onGitHub)
 	taken := map[string]bool{}
-	for _, p := range s.Pages {
+	for _, p := range s.pages {
 		if p.Withheld == "" && (p.hasFront || optional || p.IsHTML()) {
 			taken[strings.TrimSuffix(p.Route, "index.html")] = true
 		}
 	}
-	for _, p := range s.Pages {
+	for _, p := range s.pages {
 		if p.Withheld != "" || p.Collection != "" || p.IsHTML() {
 			continue
 		}
@@ -241,63 +244,6 @@ func (p *Page) Title() string {
 		}
 	}
 	return strings.Join(parts, " ")
-}
-
-// Members returns the pages, or the documents of a collection, that Liquid can list, in Jekyll's
-// order. Posts come newest first. Withheld must not change after the first call.
-func (s *Site) Members(label string) []*Page { return s.members()[label] }
-
-func (s *Site) listMembers() map[string][]*Page {
-	members := map[string][]*Page{}
-	for _, p := range s.Pages {
-		if p.Withheld == "" && (p.hasFront || !p.IsHTML()) {
-			members[p.Collection] = append(members[p.Collection], p)
-		}
-	}
-	for label, pages := range members {
-		slices.SortStableFunc(pages, s.order(label))
-	}
-	slices.Reverse(members["posts"])
-	return members
-}
-
-func (s *Site) order(label string) func(a, b *Page) int {
-	if label == "" {
-		return func(a, b *Page) int { return cmp.Compare(path.Base(a.Rel), path.Base(b.Rel)) }
-	}
-	config := s.collection(label).config
-	sortBy, listed := config.Get("sort_by").String(), map[string]int{}
-	for i, name := range slices.Backward(config.Get("order").Strings()) {
-		listed[name] = i - len(config.Get("order").List())
-	}
-	return func(a, b *Page) int {
-		return cmp.Or(CompareKeys(a.Front.Get(sortBy), b.Front.Get(sortBy)), cmp.Compare(listed[a.within], listed[b.within]),
-			a.date.Compare(b.date), cmp.Compare(a.Rel, b.Rel))
-	}
-}
-
-// CompareKeys orders values that pages are sorted by: numbers, then text, then what is missing.
-func CompareKeys(a, b project.Value) int {
-	rank := func(v project.Value) (int, float64) {
-		if n, ok := v.Number(); ok {
-			return 0, n
-		}
-		return 2 - min(1, len(v.String())), 0
-	}
-	kindA, x := rank(a)
-	kindB, y := rank(b)
-	return cmp.Or(cmp.Compare(kindA, kindB), cmp.Compare(x, y), cmp.Compare(a.String(), b.String()))
-}
-
-// Collections lists the labels of the collections in the config's order, with posts last.
-func (s *Site) Collections() []string {
-	var labels []string
-	for _, c := range s.collections {
-		if c.label != "posts" {
-			labels = append(labels, c.label)
-		}
-	}
-	return append(labels, "posts")
 }
 
 // Unpublished reports whether the page is a draft, marked as unpublished or not yet due. Unlike a

@@ -208,18 +208,3 @@ func (v pageVariable) content() string {
 	}
 	return strings.TrimSpace(string(text.Bytes))
 }
-
-// Menus returns the data files that, by their names, list the site's navigation.
-func (s *Site) Menus() []project.Value {
-	var menus []project.Value
-	dir := filepath.Join(s.Source, s.setting("data_dir", "_data"))
-	for _, name := range s.project.List(dir) {
-		if menuName().MatchString(name) {
-			menu, _ := s.project.ReadConfig(filepath.Join(dir, name))
-			menus = append(menus, menu)
-		}
-	}
-	return menus
-}
-
-var menuName = markup.Pattern(`(^|[_-])(nav|navigation|sidebar|toc)([_-].*)?\.(ya?ml|json)$`)
