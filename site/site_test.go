@@ -140,7 +140,7 @@ func TestTranslationFolders(t *testing.T) {
 func TestHiddenFlags(t *testing.T) {
 	tree := files{"shown.md": front("draft: no\npublished: true\nrobots: index, follow\nstatus: stable\nhide: [toc]\nprivate:")}
 	hiding := []string{
-		front("Draft: True"), front(`draft: "yes"`), front("DRAFT:\t1"), front("draft: until May"), front("draft: true\ndraft: false"),
+		front("Draft: True"), front(`draft: "yes"`), front("DRAFT:\t1"), front("draft: until May"), front("title: A\ndraft:\u00A0true"), front("draft: true\ndraft: false"),
 		front("published: false"), front("private: on"), front("unlisted: true"), front("no_index: true"), front("llms: False"),
 		front("robots: NoIndex, follow"), front("robots: {index: false}"), front("status: draft"), front("visibility: Private"),
 		front("head:\n  - - meta\n    - {name: robots, content: noindex}"), front("head:\n\t- tag: meta\n\t  attrs: {name: robots, content: none}"),
@@ -153,7 +153,7 @@ func TestHiddenFlags(t *testing.T) {
 	enter(t, tree)
 	b := build(t, ".", Options{})
 	equal(t, b.ids(), []string{"shown"})
-	equal(t, b.LeftOut(), map[string]int{"draft": 16, "private": 2, "unlisted": 1, "noindex": 5, "llms: false": 1})
+	equal(t, b.LeftOut(), map[string]int{"draft": 17, "private": 2, "unlisted": 1, "noindex": 5, "llms: false": 1})
 }
 
 func utf16(ascii string) string {

@@ -37,6 +37,7 @@ var cleanCases = []struct{ name, in, want string }{
 	{"comment blocks", "a\n\n<!-- x\n\ny -->\n\nb\n<!-- z -->\nc", "a\n\nb\n\nc"},
 	{"inline comments", "a <!-- x --> b <!-- y -->\nc `<!-- z -->`", "a b\nc `<!-- z -->`"},
 	{"comment that outlasts its block", "<div>\n<!--\n\n# [x](a.md)\n\n-->\n</div>", "<div>\n</div>"},
+	{"code in HTML", "<div>\n```\n<!-- a -->\n```\n`<a name=b>` <!-- c -->\n</div>", "<div>\n```\n<!-- a -->\n```\n`<a name=b>`\n</div>"},
 	{"unclosed comment", "a\n\n<!-- never shown", "a"},
 	{"script and style", "a\n\n<style>\np { }\n</style>\n\nb", "a\n\nb"},
 	{"anchor tags", "## A<a name=\"x\"></a>\n\n<a id='y'/>\n\n<a name=z>Text</a> <span id=\"s\"></span>on", "## A\n\nText on"},

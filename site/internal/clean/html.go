@@ -7,6 +7,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
+
+	"docgen/site/internal/source"
 )
 
 // tag is an opening or closing HTML tag, with the attributes that matter here.
@@ -101,10 +103,15 @@ func (w *walker) htmlBlock(n *ast.HTMLBlock) {
 		return
 	}
 	src := w.src[:lines[len(lines)-1].Stop]
-	for at := lines[0].Start; at < len(src); {
+	// Markdown inside HTML is not parsed, but what is written as code there is meant as code.
+	start := lines[0].Start
+	code := source.FindCode(src[start:])
+	for at := start; at < len(src); {
 		at = indexFrom(src, at, '<')
-		if bytes.HasPrefix(src[at:], []byte("<!--")) {
-			at = w.comment(at, len(src), at > lines[0].Start+3)
+		if r, ok := code.At(at - start); ok {
+			at = start + r.End
+		} else if bytes.HasPrefix(src[at:], []byte("<!--")) {
+			at = w.comment(at, len(src), at > start+3)
 		} else if at < len(src) {
 			at = w.element(src, at)
 		}

@@ -54,7 +54,7 @@ func (d *Document) remove(start, end int, midBlock bool) {
 		start, end = before, after+1
 	case startsLine && endsLine:
 		start, end = before, after
-	case endsLine && after == end && start-before == 1:
+	case endsLine && after == end:
 		start = before
 	case !endsLine && (startsLine || before < start):
 		end = after

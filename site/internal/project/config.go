@@ -71,7 +71,7 @@ func (f *syntaxFault) fix() string {
 func decodeYAML(data []byte, above int) (Value, *syntaxFault) {
 	var doc yaml.Node
 	err := yaml.Unmarshal(data, &doc)
-	if err != nil && bytes.Contains(data, []byte("\t")) && yaml.Unmarshal(indentWithSpaces(data), &doc) == nil {
+	if err != nil && bytes.ContainsAny(data, "\t\u00A0") && yaml.Unmarshal(withPlainSpaces(data), &doc) == nil {
 		err = nil
 	}
 	if err != nil {
@@ -98,10 +98,11 @@ func yamlFault(err error, above int) *syntaxFault {
 	return &syntaxFault{above + max(line, 1), load.Message}
 }
 
-// indentWithSpaces replaces the tabs that indent lines, which YAML forbids and editors insert.
-func indentWithSpaces(data []byte) []byte {
+// withPlainSpaces replaces what looks like spaces and is not to YAML: tabs that indent, and the
+// no-break spaces that come with text pasted from a web page.
+func withPlainSpaces(data []byte) []byte {
 	var out []byte
-	for line := range bytes.Lines(data) {
+	for line := range bytes.Lines(bytes.ReplaceAll(data, []byte("\u00A0"), []byte(" "))) {
 		rest := bytes.TrimLeft(line, " \t")
 		out = append(out, bytes.ReplaceAll(line[:len(line)-len(rest)], []byte("\t"), []byte("    "))...)
 		out = append(out, rest...)
