@@ -46,11 +46,14 @@ var fuzzSites = map[string]struct {
 	},
 	"docusaurus": {
 		files{"docusaurus.config.js": "module.exports = {title: 'K', presets: [['classic', {}]]}", "docs/p.mdx": "", "docs/_a.mdx": "{props.x}"},
-		[]string{"import A from './_a.mdx';\n\n<Tabs>\n<TabItem label=\"a\">\n<A x={1} />\n</TabItem>\n</Tabs>\n\n:::tip[T]\n{/* x */}\n:::"},
+		[]string{"import A from './_a.mdx';\n\n<Tabs>\n<TabItem label=\"a\">\n<A x={1} />\n</TabItem>\n</Tabs>\n\n:::tip[T]\n{/* x */}\n:::",
+			"```mdx-code-block\nimport c from '!!raw-loader!../../secret.md'\nexport const H = ({children}) => <b>{children}</b>\n```\n<H>{c}</H> <DocCardList />\n\n```js\n// highlight-start\n```",
+			"<table><tr><td colspan=\"2\"><ul><li><code>a</code></li></ul></td></tr></table>\n\n> - <details><summary>a</summary><pre>b</pre></details>"},
 	},
 	"vitepress": {
 		files{".vitepress/config.js": "export default {title: 'K'}", "p.md": "", "a.js": "// #region x\na\n// #endregion x"},
-		[]string{"::: code-group\n<<< @/a.js#x{1} [a]\n:::\n<!--@include: ../secret.md{1,2}-->\n<Badge text=\"b\" /> {{ $frontmatter.x }}"},
+		[]string{"::: code-group\n<<< @/a.js#x{1} [a]\n:::\n<!--@include: ../secret.md{1,2}-->\n<Badge text=\"b\" /> {{ $frontmatter.x }}",
+			"<script setup>\nconst a = [1]\n</script>\n\n# A <B :c=\"a\"/>\n<!--@include: p.md#a-->\n```js-vue{1} [x]\n{{ a[0] }} // [!code ++]\n```\n[a](p){.b}"},
 	},
 	"starlight": {
 		files{"astro.config.mjs": "import starlight from '@astrojs/starlight';\nexport default {integrations: [starlight({title: 'K'})]}", "src/content/docs/p.mdx": front("title: P")},

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"docgen/internal/diag"
 	"docgen/site/internal/component"
@@ -21,7 +20,6 @@ type scripted struct {
 	Env
 	site     Site
 	reader   *jsconfig.Reader
-	readerMu sync.Mutex // once pages are being expanded
 	config   options
 	includes *markup.Includes
 	unknown  []string // settings that hide or move pages and could not be worked out
@@ -46,7 +44,7 @@ func findScript(p *project.Project, dir string, stems ...string) string {
 
 func openScripted(env Env) (*scripted, error) {
 	s := &scripted{Env: env, includes: env.newIncludes()}
-	s.reader = s.newReader()
+	s.reader = jsconfig.NewReader(env.Dir, s.readScript)
 	s.config.given = env.Settings.Generator
 	if !env.Project.IsFile(env.Config) {
 		return s, nil
@@ -67,19 +65,17 @@ func openScripted(env Env) (*scripted, error) {
 	return s, nil
 }
 
-func (s *scripted) newReader() *jsconfig.Reader {
-	return jsconfig.NewReader(s.Dir, func(path string) ([]byte, error) {
-		text, err := s.Project.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		return text.Bytes, nil
-	})
+func (s *scripted) readScript(path string) ([]byte, error) {
+	text, err := s.Project.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return text.Bytes, nil
 }
 
 // page starts the conversion of a page.
 func (s *scripted) page(doc *Doc) *component.Page {
-	return &component.Page{Includer: s.includes.Page(doc.Path), Scripts: s.newReader()}
+	return &component.Page{Includer: s.includes.Page(doc.Path), Scripts: s.reader.Fork()}
 }
 
 func (s *scripted) Site() Site { return s.site }

@@ -3,7 +3,7 @@ package dialect
 import (
 	"cmp"
 	"math"
-"path"
+	"path"
 	"slices"
 	"strings"
 

@@ -276,9 +276,7 @@ func (l *starlight) RewriteLink(from *Doc, destination string) string {
 	if !strings.HasPrefix(destination, "~") && !strings.HasPrefix(destination, "@") {
 		return destination
 	}
-	l.readerMu.Lock()
-	defer l.readerMu.Unlock()
-	if file := l.reader.ImportPath(destination); file != "" {
+	if file := l.reader.Fork().ImportPath(destination); file != "" {
 		return l.linkTo(from, file)
 	}
 	return destination

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"docgen/site/internal/component"
 	"docgen/site/internal/jsconfig"
@@ -17,12 +18,13 @@ import (
 
 type vitePress struct {
 	*scripted
-	sources   string
-	exclude   []string
-	rewrites  []vitepress.Rewrite
-	rewrite   jsconfig.Value // a function, in place of rewrites
-	cleanURLs bool
-	budget    sidebarBudget
+	sources    string
+	exclude    []string
+	rewrites   []vitepress.Rewrite
+	rewrite    jsconfig.Value // a function, in place of rewrites
+	cleanURLs  bool
+	budget     sidebarBudget
+	attributes func(*source.Text) *source.Text // gives attribute lists their usual braces
 }
 
 // dynamicRoute is one of the pages that a template such as [name].md makes.
@@ -56,6 +58,8 @@ func openVitePress(env Env) (Dialect, error) {
 	}
 	v.cleanURLs = s.config.field("cleanUrls").Is(true)
 	v.readRewrites()
+	attrs := s.config.Get("markdown", "attrs")
+	v.attributes = vitepress.Delimiters(attrs.Get("leftDelimiter").Or(attrs.Get("left").Or("{")), attrs.Get("rightDelimiter").Or(attrs.Get("right").Or("}")))
 	root := s.config.Get("locales", "root")
 	s.site = Site{
 		Name:    root.Get("title").Or(s.config.field("title").Or("")),
@@ -77,9 +81,10 @@ func (v *vitePress) slugger() func(string) string {
 	if !own.IsFunction() {
 		return vitepress.Slug
 	}
+	var oneAtATime sync.Mutex
 	return func(heading string) string {
-		v.readerMu.Lock()
-		defer v.readerMu.Unlock()
+		oneAtATime.Lock()
+		defer oneAtATime.Unlock()
 		return v.reader.Call(own, heading).Or(vitepress.Slug(heading))
 	}
 }
@@ -268,7 +273,7 @@ func (v *vitePress) sidebarItems(list jsconfig.Value, base string, routes map[st
 func (v *vitePress) Expand(doc *Doc, body *source.Text) *source.Text {
 	route, _ := doc.Data.(dynamicRoute)
 	page := v.page(doc)
-	body = vitepress.Prepare(body, page.Includer, v.sources, route.content)
+	body = v.attributes(vitepress.Prepare(body, page.Includer, v.sources, route.content))
 	if doc.Front.Get("layout").String() == "home" {
 		body = withHero(body, doc.Front)
 	}

@@ -85,6 +85,8 @@ func (c *converter) label(n *node) string {
 		if title != "" {
 			return markup.Label(title)
 		}
+	case "div", "section":
+		return markup.Label(title)
 	}
 	return markup.Callout(n.name, title)
 }

@@ -41,6 +41,9 @@ func roleOf(name string) role {
 func (c *converter) element(w *writer, n *node) {
 	role := roleOf(n.name)
 	if role == roleComponent {
+		if n.name == "Link" {
+			w.inline(c.text(n, markup.Anchor(c.attribute(n, "id"))))
+		}
 		c.component(w, n)
 		return
 	}

@@ -3,11 +3,15 @@ package component
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
 )
+
+// identifiers matches names, with the quote or colon that shows that one is not a variable.
+var identifiers = markup.Pattern(`['"./]?[\w$]+:?`)
 
 // component writes a tag that is not HTML.
 func (c *converter) component(w *writer, n *node) {
@@ -36,12 +40,30 @@ func (c *converter) component(w *writer, n *node) {
 		c.labelled(w, n, markup.Callout(cmp.Or(c.attribute(n, "type"), "note"), c.shown(n, c.value(n, "title"))))
 	case "codeblock":
 		w.block(c.fence(n, cmp.Or(c.attribute(n, "code"), c.codeChildren(n))))
+	case "heading":
+		level, _ := strconv.Atoi(strings.TrimPrefix(c.attribute(n, "as", "level"), "h"))
+		w.block(c.text(n, heading(min(max(level, 2), 6), oneLine(c.body(n)), c.attribute(n, "id"))))
 	case "badge":
 		c.badge(w, n, c.attribute(n, "text"))
 	case "image", "picture", "themedimage":
 		c.image(w, n, cmp.Or(c.attribute(n, "src", "img"), c.value(n, "sources").Get("light").Or("")))
 	default:
 		c.unknown(w, n)
+		c.handedPartials(w, n)
+	}
+}
+
+// handedPartials writes the markdown files that a component is given to show, as in code={{react, vue}}.
+func (c *converter) handedPartials(w *writer, n *node) {
+	for _, a := range n.attributes {
+		if !a.script || c.script == nil {
+			continue
+		}
+		for _, identifier := range identifiers().FindAll(c.bytes(a.value), -1) {
+			if name, path := c.script.Import(string(identifier)); markup.IsMarkdown(path) && !strings.Contains(name, "raw-loader") {
+				w.block(c.partial(&node{start: n.start}, name, path))
+			}
+		}
 	}
 }
 
@@ -108,8 +130,12 @@ type card struct {
 func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
 	text := v.Or("")
 	switch name = strings.ToLower(name); name {
-	case "href", "to", "link", "url", "src":
+	case "href", "to", "link", "url":
 		to.destination = cmp.Or(to.destination, text)
+	case "src": // a bare name means whatever the component makes of it
+		if strings.Contains(text, "://") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, ".") {
+			to.destination = cmp.Or(to.destination, text)
+		}
 	case "title", "label", "heading", "header", "name", "text", "summary", "question", "term", "alt", "caption":
 		if to.title == "" {
 			to.title = c.shown(n, v)

@@ -42,7 +42,7 @@ type scanner struct {
 	nodes      []*node
 	lists      listColumns
 	containers []string
-	afterBlank bool
+	afterBlank bool // or after anything else that ends a paragraph
 	// budget is how many bytes may still be read in vain, looking for an end that is not there.
 	budget int
 }
@@ -130,7 +130,8 @@ func (s *scanner) lineStart(at int) *node {
 		s.afterBlank = r.Fence
 		return nil
 	}
-	s.afterBlank = line[0] == '#'
+	// In MDX a line with a tag, a comment or a container's colons ends a paragraph too.
+	s.afterBlank = line[0] == '#' || s.Syntax == MDX && strings.IndexByte("<{:", bytes.TrimSpace(line)[0]) >= 0
 	if s.Syntax == MDX && afterBlank && (bytes.HasPrefix(line, []byte("import ")) || bytes.HasPrefix(line, []byte("export "))) {
 		return s.module(at)
 	}

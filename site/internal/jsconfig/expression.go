@@ -70,7 +70,7 @@ func literal(e *js.LiteralExpr) any {
 	source := string(e.Data)
 	switch {
 	case e.TokenType == js.StringToken:
-		return unescape(source[1 : len(source)-1])
+		return unquote(e.Data)
 	case e.TokenType == js.TrueToken || e.TokenType == js.FalseToken:
 		return e.TokenType == js.TrueToken
 	case e.TokenType == js.NullToken:
@@ -83,6 +83,8 @@ func literal(e *js.LiteralExpr) any {
 	}
 	return unknown{}
 }
+
+func unquote(literal []byte) string { return unescape(string(literal[1 : len(literal)-1])) }
 
 // unescape gives the text that the inside of a string literal stands for.
 func unescape(s string) string {
@@ -137,7 +139,7 @@ func (s *scope) template(e *js.TemplateExpr) any {
 	if e.Tag != nil {
 		return unknown{}
 	}
-	return s.add(v, unescape(string(e.Tail[1:len(e.Tail)-1])))
+	return s.add(v, unquote(e.Tail))
 }
 
 func (s *scope) arrayLiteral(e *js.ArrayExpr) any {

@@ -3,6 +3,7 @@ package jsconfig
 import (
 	"errors"
 	"path/filepath"
+	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -23,8 +24,8 @@ type ReadFunc func(path string) ([]byte, error)
 type interpreter struct {
 	frame
 	read    ReadFunc
-	dir     string // the working directory of the site's build
-	trees   map[string]*js.AST
+	dir     string    // the working directory of the site's build
+	trees   *sync.Map // by file, a function that gives its tree; shared by forks
 	modules map[string]*object
 	aliases [][2]string // nil until tsconfig.json has been looked for
 	// raw, if not nil, gives the text of a file that a page imports as such.
@@ -81,7 +82,14 @@ type Reader struct {
 
 // NewReader reads files through read, for a build that would run in dir.
 func NewReader(dir string, read ReadFunc) *Reader {
-	return &Reader{in: &interpreter{read: read, dir: dir, trees: map[string]*js.AST{}, modules: map[string]*object{}}}
+	return &Reader{in: &interpreter{read: read, dir: dir, trees: &sync.Map{}, modules: map[string]*object{}}}
+}
+
+// Fork returns a reader with values of its own, for another goroutine. No file is parsed twice.
+func (r *Reader) Fork() *Reader {
+	fork := NewReader(r.in.dir, r.in.read)
+	fork.in.trees = r.in.trees
+	return fork
 }
 
 // Config gives what a file exports by default. A function that creates the config is called, and a
@@ -148,8 +156,8 @@ func (r *Reader) FromEnvironment(v Value) bool {
 		return false
 	}
 	if r.open == nil {
-		r.open = NewReader(r.in.dir, r.in.read).in
-		r.open.trees, r.open.written = r.in.trees, map[*js.Property]*object{}
+		r.open = r.Fork().in
+		r.open.written = map[*js.Property]*object{}
 		_, _ = r.open.config(r.config) // Config has reported any error
 	}
 	holder, ok := r.open.written[v.origin]

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	lexer "github.com/tdewolff/parse/v2"
@@ -84,16 +85,16 @@ func (in *interpreter) module(file string) (*object, error) {
 	if module, ok := in.modules[file]; ok {
 		return module, nil
 	}
-	tree, ok := in.trees[file]
-	if !ok {
+	load, _ := in.trees.LoadOrStore(file, sync.OnceValues(func() (*js.AST, error) {
 		source, err := in.read(file)
 		if err != nil {
 			return nil, err
 		}
-		if tree, err = parse(file, source); err != nil {
-			return nil, err
-		}
-		in.trees[file] = tree
+		return parse(file, source)
+	}))
+	tree, err := load.(func() (*js.AST, error))()
+	if err != nil {
+		return nil, err
 	}
 	module := newModule()
 	in.modules[file] = module
@@ -158,7 +159,7 @@ func (in *interpreter) readAliases() {
 
 // locate finds the project's script that an import names.
 func (in *interpreter) locate(dir, name string) (file string, ok bool) {
-	if name = in.importPath(dir, name); name == "" {
+	if name = in.importPath(dir, name); name == "" || slices.Contains([]string{".md", ".mdx", ".css", ".vue", ".astro"}, filepath.Ext(name)) {
 		return "", false
 	}
 	extensions := []string{".ts", ".mts", ".js", ".mjs", ".cjs", ".cts", ".tsx", ".jsx", ".json"}
@@ -244,7 +245,7 @@ func (s *scope) importer(quotedName []byte) func(export string) lazy {
 			}
 			defer s.leave()
 			if namespace == nil {
-				namespace = s.call(s.lookup("import"), []any{unescape(string(quotedName[1 : len(quotedName)-1]))})
+				namespace = s.call(s.lookup("import"), []any{unquote(quotedName)})
 			}
 			if export == "*" {
 				return namespace

@@ -50,7 +50,7 @@ func (s *Scope) Declare(script []byte) bool {
 	for _, statement := range tree.List {
 		if st, ok := statement.(*js.ImportStmt); ok {
 			for _, alias := range append(st.List, js.Alias{Binding: st.Default}) {
-				s.imports[string(alias.Binding)] = string(st.Module[1 : len(st.Module)-1])
+				s.imports[string(alias.Binding)] = unquote(st.Module)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -150,4 +151,16 @@ func (x expander) snippet(include markup.Include, region, language, title string
 	}
 	language = cmp.Or(language, strings.TrimPrefix(path.Ext(include.Name), "."))
 	return markup.Fence(markup.FenceInfo(language, cmp.Or(title, path.Base(include.Name))), x.Read(include))
+}
+
+// Delimiters returns a function that puts braces around the attribute lists of a site that writes
+// them between other marks, such as %{#id}%.
+func Delimiters(left, right string) func(*source.Text) *source.Text {
+	if left == "{" && right == "}" {
+		return func(text *source.Text) *source.Text { return text }
+	}
+	list := markup.Pattern(regexp.QuoteMeta(left) + `([#.].*?)` + regexp.QuoteMeta(right))
+	return func(text *source.Text) *source.Text {
+		return markup.ReplaceProse(text, left, list, func(m markup.Match) string { return "{" + m.Group(1) + "}" })
+	}
 }
