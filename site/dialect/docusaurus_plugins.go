@@ -63,7 +63,8 @@ func (d *docusaurusSite) readPlugins() {
 			d.redirects = append(d.redirects, settings.Get("redirects").Items()...)
 		}
 	}
-	if len(d.collections) == 0 && (!presets.Certain() || !plugins.Certain()) {
+	hasDocs := slices.ContainsFunc(d.collections, func(c *collection) bool { return c.plugin == docsPlugin })
+	if !hasDocs && !presets.Certain() || len(d.collections) == 0 && !plugins.Certain() {
 		d.addInstance(docsPlugin, jsconfig.Unknown())
 	} else if len(d.collections) == 0 {
 		d.addPreset(jsconfig.Value{})

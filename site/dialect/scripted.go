@@ -31,6 +31,8 @@ type options struct {
 	jsconfig.Value
 	given project.Value
 	name  string // its key below generator in docgen.yaml, with a final dot; "" for the top
+	// replaced says that docgen.yaml stands in for the object, or for one around it, which is unknown.
+	replaced bool
 }
 
 func findScript(p *project.Project, dir string, stems ...string) string {
@@ -62,6 +64,7 @@ func openScripted(env Env) (*scripted, error) {
 		return nil, env.Project.Error(env.Config, line, "cannot read the config: "+err.Error(),
 			"correct it, or give its settings under generator in docgen.yaml")
 	}
+	s.config.replaced = s.config.Unknown() && s.config.given.Exists()
 	return s, nil
 }
 
@@ -81,7 +84,8 @@ func (s *scripted) page(doc *Doc) *component.Page {
 func (s *scripted) Site() Site { return s.site }
 
 func (o options) section(name string, v jsconfig.Value) options {
-	return options{Value: v, given: o.given.Get(name), name: o.name + name + "."}
+	given := o.given.Get(name)
+	return options{Value: v, given: given, name: o.name + name + ".", replaced: o.replaced || v.Unknown() && given.Exists()}
 }
 
 // field returns a setting that the site can do without.
@@ -92,14 +96,13 @@ func (o options) field(key string) jsconfig.Value {
 	return o.Get(key)
 }
 
-// need returns a setting that hides or moves pages, and notes it if it is not known. Where docgen.yaml
-// stands in for an object that is unknown as a whole, the fields that it leaves out have their defaults.
+// need returns a setting that hides or moves pages, and notes it if it is not known.
 func (s *scripted) need(o options, key string) jsconfig.Value {
 	v := o.field(key)
 	if v.Certain() {
 		return v
 	}
-	if !o.Unknown() || !o.given.Exists() {
+	if !o.replaced {
 		s.cannotTell(o.name + key)
 	}
 	return jsconfig.Value{}

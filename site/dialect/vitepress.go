@@ -46,10 +46,11 @@ func openVitePress(env Env) (Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A theme's package is taken to set nothing that hides or moves pages.
 	const maxExtends = 8
-	for base, n := s.config.Get("extends"), 0; base.IsObject() && n < maxExtends; base, n = base.Get("extends"), n+1 {
-		s.config.Value = s.reader.Merge(base, s.config.Value)
+	for base, n := s.config, 0; base.IsObject() && !base.field("extends").Missing() && n < maxExtends; n++ {
+		if s.config.Value, base.Value = s.reader.Extend(s.config.Value, base.field("extends")); base.Unknown() {
+			s.cannotTell("extends")
+		}
 	}
 	v := &vitePress{scripted: s}
 	v.sources = cmp.Or(env.Settings.Source, s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", ".")))

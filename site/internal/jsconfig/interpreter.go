@@ -93,7 +93,7 @@ func (r *Reader) Fork() *Reader {
 }
 
 // Config gives what a file exports by default. A function that creates the config is called, and a
-// package's wrapper such as defineConfig is taken to hand on its argument.
+// package's wrapper such as defineConfig is taken to hand on its arguments.
 func (r *Reader) Config(file string) (Value, error) {
 	r.config = file
 	v, err := r.in.config(file)
@@ -132,6 +132,16 @@ func (in *interpreter) config(file string) (any, error) {
 	return v, nil
 }
 
+// Extend joins a config with the one that it extends, as Vite does: objects by key, arrays end to end.
+// It returns that one too. One from a package counts as empty.
+func (r *Reader) Extend(config, base Value) (joined, unwrapped Value) {
+	v := r.in.unwrap(base.v)
+	if u, ok := v.(unknown); ok && u.module != "" {
+		v = nil
+	}
+	return Value{v: r.in.merge(v, config.v)}, Value{v: v}
+}
+
 func (in *interpreter) unwrap(v any) any {
 	if !in.enter() {
 		return unknown{}
@@ -141,10 +151,17 @@ func (in *interpreter) unwrap(v any) any {
 	case function:
 		return in.unwrap(x([]any{openObject(map[string]any{"command": "build", "mode": "production"})}))
 	case unknown:
-		if x.module != "" && len(x.args) > 0 {
-			if inner, ok := in.unwrap(x.args[0]).(*object); ok {
-				return inner
+		if x.module == "" {
+			break
+		}
+		var merged any // the wrapper may be one that joins several configs
+		for _, a := range x.args {
+			if inner, ok := in.unwrap(a).(*object); ok {
+				merged = in.merge(merged, inner)
 			}
+		}
+		if merged != nil {
+			return merged
 		}
 	}
 	return v

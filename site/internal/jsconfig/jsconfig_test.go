@@ -65,6 +65,7 @@ var configs = [][2]string{
 	{"const n = 2; export default {a: `v${n + 1}`, 'b-c': '\\u00e5\\x41\\u{1F525}\\uD83D\\uDD25\\'', [n]: null} satisfies X", "{a:v3 b-c:åA🔥🔥' 2:nil}"},
 	{"module.exports = async function () { const {a = 1, ...rest} = await {b: 2, c: 3}; return {a, ...rest} }", "{a:1 b:2 c:3}"},
 	{"import {wrap} from 'theme'; import {defineConfig} from 'vitepress'; export default wrap(defineConfig(() => ({a: 1})))", "{a:1}"},
+	{"import merge from 'deepmerge'; export default merge({a: [1]}, {a: [2]})", "{a:[1 2]}"},
 	{"import f, {a, b} from './lib'; import * as m from '@lib/more'; export default [f(), a, b, m.b]", "[4 one two two]"},
 	{"import list from './list.json'; import c from './cjs'; export default [list.find(v => !v.startsWith('2')), c.a, c.b]", "[1.0 one 1.0]"},
 	{"import fs from 'node:fs'; import path from 'path'; export default JSON.parse(fs.readFileSync(path.join(__dirname, 'list.json'), 'utf8'))", "[2.0 1.0]"},

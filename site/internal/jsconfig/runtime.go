@@ -286,6 +286,3 @@ func (in *interpreter) merge(base, over any) any {
 	}
 	return merged
 }
-
-// Merge joins two configs as Vite does: objects by key, arrays end to end.
-func (r *Reader) Merge(base, over Value) Value { return Value{v: r.in.merge(base.v, over.v)} }
