@@ -13,6 +13,15 @@ import (
 	"docgen/site/internal/source"
 )
 
+const mkdocsWithEverything = `
+hooks: [a.py]
+extra: {a: b}
+plugins: [include-markdown, macros, mkdocstrings]
+markdown_extensions: [admonition, extra, mdx_include, markdown_include_variants, pymdownx.blocks.admonition, pymdownx.blocks.tab,
+  pymdownx.caret, pymdownx.critic, pymdownx.details, pymdownx.emoji, pymdownx.inlinehilite, pymdownx.keys, pymdownx.mark,
+  pymdownx.snippets, pymdownx.tabbed]
+`
+
 // fuzzSites holds a small site for each dialect. Its page p is given the fuzzer's text.
 var fuzzSites = map[string]struct {
 	files files
@@ -21,12 +30,16 @@ var fuzzSites = map[string]struct {
 	"plain":     {files{"p.md": "", "a.md": "## B"}, []string{"[x](a.md#b) [y][1] <a name=\"z\"></a>\\.\n\n[1]: ../../secret.md"}},
 	"terraform": {files{"r/p.html.markdown": ""}, []string{"# kiln_p\n\n~> **Note:** x\n\n-> y [z](/docs/providers/kiln/r/p.html)"}},
 	"mkdocs": {
-		files{"mkdocs.yml": "site_name: K\nmarkdown_extensions: [admonition, attr_list, pymdownx.snippets, pymdownx.tabbed]", "docs/p.md": "", "a.md": "a"},
-		[]string{"!!! note \"T\"\n\n    === \"A\"\n\n        ++ctrl+c++ [x](p.md){ .b }\n\n--8<-- \"a.md:1:2\"\n--8<-- \"../secret.md\""},
+		files{"mkdocs.yml": mkdocsWithEverything, "docs/p.md": "", "a.md": "a"},
+		[]string{
+			"!!! note \"T\"\n\n    === \"A\"\n\n        ++ctrl+c++ [x](p.md){ .b }\n\n--8<-- \"a.md:1:2\"\n--8<-- \"../secret.md\"",
+			"#A {#b}\n/// tab | :material-a:{ .b }\n    c: d\n==e== {~~f~>g~~} [h][i.j] `#!k l`\n///\n::: m\n[^n]: o\n*[e]: p\n:   q\n- ``` {.r}\n",
+			"{% include '../*.md' start='a' %}{% if a %}{{ a }}{% else %}{!a.md [ln:1]!}{% endif %}\n{* a.md ln[1:2] *}\n<!-- md:setting a.b -->",
+		},
 	},
 	"mdbook": {
-		files{"book.toml": "[book]", "src/SUMMARY.md": "- [P](p.md)", "src/p.md": "", "src/a.rs": "// ANCHOR: x\na\n// ANCHOR_END: x"},
-		[]string{"```rust,ignore\n# hidden\n{{#include a.rs:x}}\n```\n{{#include ../../secret.md}} \\{{#title x}}"},
+		files{"book.toml": "[preprocessor.admonish]", "src/SUMMARY.md": "- [P](p.md)", "src/p.md": "", "src/a.rs": "// ANCHOR: x\na\n// ANCHOR_END: x"},
+		[]string{"```rust,ignore\n# hidden\n{{#include a.rs:x}}\n```\n{{#include ../../secret.md}} \\{{#title x}}", "````admonish tip \"a\"\n{{#playground a.rs}}\n````"},
 	},
 	"hugo": {
 		files{"hugo.toml": "title = 'K'", "content/p.md": front("title: P"), "content/a.md": "a"},

@@ -60,7 +60,10 @@ func (p *page) critic(text *source.Text) *source.Text {
 		case "reject":
 			out.WriteString(deleted)
 		default:
-			out.WriteString(enclose("~~", deleted, "~~") + added + enclose(" (", comment, ")"))
+			if deleted = enclose("~~", deleted, "~~"); deleted != "" && added != "" {
+				deleted += " "
+			}
+			out.WriteString(deleted + added + enclose(" (", comment, ")"))
 		}
 		out.WriteString(m.Group(5))
 		return true
