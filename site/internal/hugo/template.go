@@ -76,7 +76,7 @@ func newTemplate(text string, isHTML bool) *template {
 	t := &template{includes: readsFile().MatchString(text), showsCode: highlights().MatchString(text), isHTML: isHTML}
 	t.listsContent = rangesOverPages().MatchString(text)
 	if len(text) <= maxTemplateSize && !loopsOrCalls().MatchString(text) {
-		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(strings.ReplaceAll(text, " site.", " $.Site."))
+		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(text)
 	}
 	return t
 }
@@ -91,7 +91,8 @@ func (t *template) run(x *expander, c *call) (text string, ok bool) {
 		data.Inner, data.InnerDeindent = innerMark, innerMark
 	}
 	var out boundedText
-	if err := t.parsed.Execute(&out, data); err != nil {
+	own, err := t.parsed.Clone()
+	if err != nil || own.Funcs(texttemplate.FuncMap{"site": func() any { return data.Site }}).Execute(&out, data) != nil {
 		return "", false
 	}
 	text = strings.ReplaceAll(out.String(), "<no value>", "")
@@ -118,6 +119,8 @@ func (b *boundedText) Write(p []byte) (int, error) {
 
 func templateFunctions() texttemplate.FuncMap {
 	functions := texttemplate.FuncMap{
+		"site": func() any { return nil }, // set for each run
+		"hugo": func() any { return templateBuild{IsProduction: true, Environment: environment} },
 		"default": func(fallback, v any) any {
 			if v == nil || v == "" {
 				return fallback
@@ -149,7 +152,13 @@ func sprintf(format string, args ...any) (string, error) {
 	return fmt.Sprintf(format, args...), nil
 }
 
-// templateCall, templatePage and templateSite are the part of Hugo's objects that templates get.
+// These types are the part of Hugo's objects that templates get.
+
+type templateBuild struct {
+	IsProduction, IsDevelopment, IsServer bool
+	Environment                           string
+}
+
 type templateCall struct {
 	call                       *call
 	Name, Inner, InnerDeindent string
@@ -183,9 +192,11 @@ type templateSite struct {
 	language *Language
 }
 
-func (t templateSite) Title() string   { return t.language.Config.Get("title").String() }
-func (t templateSite) BaseURL() string { return t.site.BaseURL() }
-func (t templateSite) Params() any     { return plain(t.language.Config.Get("params")) }
+func (templateSite) IsServer() bool      { return false }
+func (t templateSite) BuildDrafts() bool { return t.language.Config.Get("buildDrafts").True() }
+func (t templateSite) Title() string     { return t.language.Config.Get("title").String() }
+func (t templateSite) BaseURL() string   { return t.site.BaseURL() }
+func (t templateSite) Params() any       { return plain(t.language.Config.Get("params")) }
 
 // plain converts parameters for a template, which may spell their names in lower case too.
 func plain(v project.Value) any {
