@@ -52,6 +52,9 @@ func (s *Site) meta(e *entry, doc *clean.Document) Meta {
 	}
 	if m.Title == "" {
 		m.Title = cmp.Or(doc.Title, clean.OneLine(e.NavTitle), doc.FirstHeading)
+		if e == s.home && doc.Title == "" {
+			m.Title = cmp.Or(doc.Banner, m.Title)
+		}
 		if s.rules.Retitle != nil {
 			m.Title = s.rules.Retitle(e.Doc, m.Title)
 		}

@@ -42,6 +42,7 @@ type Site struct {
 
 	pages   []*entry // what is published, in order
 	others  []*entry // what links can still name: hidden pages, and those outside dir
+	home    *entry   // nil if the site has no such page
 	leftOut map[string]int
 	targets func() *targets
 	parked  atomic.Int64 // bytes of text that wait, parsed, for their turn
@@ -157,11 +158,12 @@ func (s *Site) describe(o Options) {
 		Version: clean.OneLine(cmp.Or(o.Version, s.settings.version)),
 		Dialect: s.generator.Name,
 	}
-	if home := s.home(); home != nil && (s.info.Name == "" || s.info.Summary == "") {
+	s.home = s.findHome()
+	if home := s.home; home != nil && (s.info.Name == "" || s.info.Summary == "") {
 		if p, err := s.parse(home); err == nil { // Pages reports the error
 			meta := s.meta(home, p.doc)
 			s.info.Summary = cmp.Or(s.info.Summary, meta.Description)
-			if home.Title != "" || p.doc.Title != "" {
+			if home.Title != "" || p.doc.Title != "" || p.doc.Banner != "" {
 				s.info.Name = cmp.Or(s.info.Name, meta.Title)
 			}
 		}
@@ -170,7 +172,7 @@ func (s *Site) describe(o Options) {
 	s.info.Name = cmp.Or(s.info.Name, "Documentation")
 }
 
-func (s *Site) home() *entry {
+func (s *Site) findHome() *entry {
 	if i := slices.IndexFunc(s.pages, func(e *entry) bool { return e.ID == "index" }); i >= 0 {
 		return s.pages[i]
 	}

@@ -126,6 +126,12 @@ func TestPlainMDX(t *testing.T) {
 	equal(t, []string{b.text("a"), b.text("b")}, []string{"# A\n\nWords.\n", page})
 }
 
+func TestBannerTitlesOnlyTheHomePage(t *testing.T) {
+	const banner = "<h1 align=\"center\">Kiln</h1>\n\n"
+	enter(t, files{"README.md": banner + "## Install", "a.md": banner + "## Clay", "b.md": banner + "# Glaze", "c.md": "<h1>Wheel</h1>\n\nText\n\n## Use"})
+	equal(t, build(t, ".", Options{}).list(func(p *Page) string { return p.Title }), []string{"Kiln", "Clay", "Glaze", "Wheel"})
+}
+
 func TestTranslationFolders(t *testing.T) {
 	enter(t, files{
 		"a/de/x/p.md": "", "a/en/x/p.md": "[q](q.md)", "a/en/y/q.md": "", "a/it/staff.md": "",
@@ -164,9 +170,10 @@ func TestBrokenFilesAreAllNamed(t *testing.T) {
 	enter(t, files{
 		"a.md": "\n" + front("title: x\ntags: [a,\nb: 1"), "b.md": "---\ntitle: x\n\n# Text\n", "c.md": front("draft:true"),
 		"d.md": "+++\ntitle = 'x'\nbad\n+++\n", "e.md": "ok\ncaf\xE9\n", "f.md": "{\n\"title\": x\n}\n", "g.md": utf16("# A")[2:], "good.md": "",
+		"h.md": front("\nto do\ndraft: true"),
 	})
 	refused(t, ".", "a.md:4: broken front matter", `b.md:1: broken front matter: no "---" line closes it`, "c.md:2: ", "d.md:3: ",
-		"e.md:2: the file is not UTF-8 text (byte 0xE9)", "f.md:2: ", "g.md:1: the file is not UTF-8")
+		"e.md:2: the file is not UTF-8 text (byte 0xE9)", "f.md:2: ", "h.md:4: ", "g.md:1: the file is not UTF-8")
 }
 
 func TestRulesAreNotFrontMatter(t *testing.T) {
@@ -289,7 +296,7 @@ func TestTerraform(t *testing.T) {
 		"docs/resources/oven.md": page("Heat", "kiln_oven Resource - kiln", "# kiln_oven (Resource)\n\n-> Slow.\n\n  ~> **Note:** Hot.\n\n!> Burns.\n\n```\n-> x\n```\n\n"+
 			"[a](/docs/providers/kiln/d/oven.html) [b](/docs/state/x.html) [c](../guides/auth)"),
 		"docs/data-sources/oven.md": page("Heat", "", "# Data Source: kiln_oven"), "docs/resources/wheel.md": page("Clay", "", "# Resource: `kiln_wheel`"),
-		"docs/functions/cone.md": page("", "", "# function: cone"), "docs/cdktf/python/r/oven.html.markdown": page("Heat", "", "# Resource: kiln_oven"),
+		"docs/functions/cone.md": front("description: |\n  -> Note this.\n  Gives a\n  cone.\n  More.") + "# function: cone\n\n[a](../../docs)", "docs/cdktf/python/r/oven.html.markdown": page("Heat", "", "# Resource: kiln_oven"),
 	})
 	b := build(t, ".", Options{})
 	equal(t, b.list(func(p *Page) string { return fmt.Sprint(p.ID, "|", p.Title, "|", p.Category, p.Group, p.Variant) }), []string{
@@ -297,6 +304,7 @@ func TestTerraform(t *testing.T) {
 		"resources/wheel|kiln_wheel|resources[Clay Resources]", "resources/oven|kiln_oven|resources[Heat Resources]",
 		"data-sources/oven|kiln_oven|data-sources[Heat Data sources]", "cdktf/python/resources/oven|kiln_oven|resources[Heat Resources]cdktf-python",
 	})
+	equal(t, []string{b.pages[2].Description, b.text("functions/cone")}, []string{"Gives a cone.", "# function: cone\n\n[a](../index.md)\n"})
 	equal(t, b.text("resources/oven"), "# kiln_oven (Resource)\n\n**Note:** Slow.\n\n  **Note:** Hot.\n\n**Warning:** Burns.\n\n```\n-> x\n```\n\n"+
 		"[a](../data-sources/oven.md) [b](https://www.terraform.io/docs/state/x.html) [c](../guides/auth.md)\n")
 }

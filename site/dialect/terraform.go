@@ -134,7 +134,19 @@ func placeTerraformPage(doc *Doc) {
 		doc.Group = append([]string{place.subcategory}, doc.Group...)
 	}
 	doc.Data, doc.NavTitle = place, doc.Front.Get("page_title").String()
+	doc.Description = terraformSummary(doc.Description)
 	doc.placeFile(prefix + stem)
+}
+
+// terraformSummary returns the first paragraph that is not a callout. The docs generator fills a
+// description with the whole introduction, a paragraph to a line.
+func terraformSummary(description string) string {
+	for paragraph := range strings.SplitAfterSeq(strings.TrimSpace(description), ".\n") {
+		if marker := strings.IndexByte(paragraph, '>'); marker < 0 || calloutLabel([]byte(paragraph[:marker])) == "" {
+			return paragraph
+		}
+	}
+	return ""
 }
 
 // terraformTitle picks the name out of "Data Source: kiln_oven" or "kiln_oven (Resource)".
@@ -156,6 +168,10 @@ func terraformTitle(doc *Doc, heading string) string {
 func (t *terraform) RewriteLink(_ *Doc, destination string) string {
 	if own, ok := strings.CutPrefix(destination, "/docs/providers/"+t.provider+"/"); ok {
 		return "/" + own
+	}
+	// In the registry, every page of a folder lies two steps below the folder that holds "docs".
+	if rest, ok := strings.CutPrefix(destination, "../../docs"); ok && (rest == "" || rest[0] == '/' || rest[0] == '#') {
+		return ".." + rest
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(destination, "/docs/"), "/")
 	switch {

@@ -26,9 +26,11 @@ type Options struct {
 type Document struct {
 	// Title is the text of the first level-one heading, and FirstHeading that of the first of any level.
 	Title, FirstHeading string
-	Description         string // the first real sentence, if it was asked for
-	Anchors             Anchors
-	Diagrams            []Diagram
+	// Banner is the text of an <h1> above all headings. It often names the project, not the page.
+	Banner      string
+	Description string // the first real sentence, if it was asked for
+	Anchors     Anchors
+	Diagrams    []Diagram
 
 	src      []byte
 	options  Options
@@ -69,6 +71,11 @@ func Parse(src []byte, o Options) (*Document, error) {
 		return nil, notes.limit
 	}
 	w.settleAnchors()
+	if d.Title == "" && d.Banner != "" {
+		if next := root.FirstChild().NextSibling(); next == nil || next.Kind() != ast.KindHeading {
+			d.Title = d.Banner
+		}
+	}
 	d.Anchors = packAnchors(w.names.headings)
 	if o.Describe {
 		d.Description = describe(src, root)

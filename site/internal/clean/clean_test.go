@@ -113,6 +113,7 @@ func TestDescription(t *testing.T) {
 		"---\n\nTake our survey!\n\n---\n\n# T\n\nFires pots.":                  "Fires pots.",
 		"1 May 2031, see also the [news](a)\n\nFires pots.":                     "Fires pots.",
 		"A kiln for everyone\n\nInstall it first.":                              "A kiln for everyone",
+		"Hello! This is \"the kiln.\" It is hot.":                               "Hello! This is \"the kiln.\"",
 		"Do the following steps:\n\n1. Go":                                      "Do the following steps",
 		"```\nNot this one.\n```":                                               "",
 		strings.Repeat("word ", 100):                                            strings.Repeat("word ", 39) + "word…",

@@ -141,6 +141,12 @@ func firstSentence(text string) string {
 			continue
 		}
 		end := i + utf8.RuneLen(r)
+		if r == '!' && strings.Count(text[:i], " ") < 2 && end < len(text) {
+			continue // a greeting
+		}
+		if strings.HasPrefix(text[end:], `"`) {
+			end++
+		}
 		if r >= utf8.RuneSelf || breaksAt(text[:i], text[end:]) {
 			return OneLine(text[:end])
 		}

@@ -233,3 +233,18 @@ func startsWord(s []byte) bool {
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// escapeText returns one line of plain text as markdown that shows exactly that text.
+func escapeText(s string) string {
+	var b []byte
+	for i, c := range []byte(s) {
+		inWord := c == '_' && i > 0 && i+1 < len(s) && util.IsAlphaNumeric(s[i-1]) && util.IsAlphaNumeric(s[i+1])
+		beforeSpace := (c == '&' || c == '<') && i+1 < len(s) && s[i+1] == ' '
+		closesHeading := c == '#' && i > 0 && s[i-1] == ' '
+		if closesHeading || strings.IndexByte("\\`*_[]<&{", c) >= 0 && !inWord && !beforeSpace {
+			b = append(b, '\\')
+		}
+		b = append(b, c)
+	}
+	return string(b)
+}

@@ -92,7 +92,7 @@ func (w *walker) addHeading(h Heading) {
 
 func (w *walker) htmlHeading(t tag, text string) {
 	if t.name == "h1" && len(w.headings) == 0 {
-		w.Title = cmp.Or(w.Title, text)
+		w.Banner = cmp.Or(w.Banner, text)
 	}
 	w.names.pending = append(w.names.pending, pendingAnchor{name: w.options.Slug(text)})
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/text"
-	"github.com/yuin/goldmark/v2/util"
 )
 
 // Link is a destination that points into the site.
@@ -192,19 +191,4 @@ func afterMark(title text.MultiLineValue) int {
 		return 0
 	}
 	return parts[len(parts)-1].Stop + 1
-}
-
-// EscapeText returns one line of plain text as markdown that shows exactly that text.
-func EscapeText(s string) string {
-	var b []byte
-	for i, c := range []byte(s) {
-		inWord := c == '_' && i > 0 && i+1 < len(s) && util.IsAlphaNumeric(s[i-1]) && util.IsAlphaNumeric(s[i+1])
-		beforeSpace := (c == '&' || c == '<') && i+1 < len(s) && s[i+1] == ' '
-		closesHeading := c == '#' && i > 0 && s[i-1] == ' '
-		if closesHeading || strings.IndexByte("\\`*_[]<&{", c) >= 0 && !inWord && !beforeSpace {
-			b = append(b, '\\')
-		}
-		b = append(b, c)
-	}
-	return string(b)
 }

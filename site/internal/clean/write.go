@@ -81,7 +81,7 @@ func (d *Document) Write(title string, resolve Resolver) Page {
 	p := Page{Text: make([]byte, 0, len(d.src)+len(title)+32*len(targets)+8)}
 	if !d.hasTitle(title) {
 		p.Headings = append(p.Headings, Heading{Level: 1, Text: title, Anchor: d.titleAnchor(title)})
-		p.Text = append(append(append(p.Text, "# "...), EscapeText(title)...), "\n\n"...)
+		p.Text = append(append(append(p.Text, "# "...), escapeText(title)...), "\n\n"...)
 	}
 	at := 0
 	for _, e := range d.edits {

@@ -79,15 +79,31 @@ func decodeDelimited(data []byte, above int) (Value, int, *syntaxFault) {
 		return Value{}, 0, &syntaxFault{above + 1, fmt.Sprintf("it is larger than %d MB", maxFrontSize>>20)}
 	}
 	front, fault := format.decode(block, above+1)
+	if fault != nil && bytes.Contains(block, []byte("\n<!--")) {
+		// Tools that stamp a notice on a page sometimes put it here.
+		front, fault = format.decode(bytes.ReplaceAll(block, []byte("\n<!--"), []byte("\n#")), above+1)
+	}
 	switch {
 	case fault == nil && (front.Kind == Map || front.Kind == Null):
 		return front, end, nil
-	case !keyLine().Match(block), rest[0] == '\n' && !keyLine().Match(firstLine):
+	case !keyLine().Match(block), rest[0] == '\n' && !keyLine().Match(firstLine) && isMostlyProse(block):
 		return Value{}, 0, nil
 	case fault == nil:
 		fault = &syntaxFault{above + 2, `expected "key: value" lines, with a space after each colon`}
 	}
 	return Value{}, 0, fault
+}
+
+func isMostlyProse(block []byte) bool {
+	prose := 0
+	for line := range bytes.Lines(block) {
+		if keyLine().Match(line) {
+			prose--
+		} else if len(bytes.TrimSpace(line)) > 0 {
+			prose++
+		}
+	}
+	return prose > 0
 }
 
 // findBlock returns what lies between the delimiters and the offset after them, or 0 without a closer.

@@ -19,6 +19,7 @@ func split(page string) (Value, string, error) {
 var titledPages = []string{
 	"---\ntitle: 1.10\n---\nBody", "\n \n---  \nTitle:\t\"1.10\"\n...\nBody", "+++\ntitle = '1.10'\n+++\nBody", "{\n \"title\": 1.10, \"a\": {\n}\n}\nBody",
 	"---\na: |\n  ---\n  x\ntitle: !!python/name:x 1.10\n---\nBody", "---\nb: &b {title: 1.10, c: 1}\n<<: *b\n---\nBody", ";;;\n{\"title\": \"1.10\"}\n;;;\nBody",
+	"---\n\n<!-- Generated. -->\n# by a tool\ntitle: 1.10\n---\nBody",
 	"---\nlong: " + strings.Repeat("a", 4090) + " ---\ntitle: 1.10\n---\nBody", "---\nlong: " + strings.Repeat("a", 4090) + "...\ntitle: 1.10\n---\nBody",
 }
 
@@ -71,7 +72,7 @@ func TestTime(t *testing.T) {
 }
 
 func FuzzSplitFront(f *testing.F) {
-	for _, page := range titledPages[:7] {
+	for _, page := range titledPages[:8] {
 		f.Add([]byte(page))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -73,7 +73,7 @@ func (s ignoreState) ignores(path string, isDir bool) bool {
 		return true
 	}
 	for _, file := range slices.Backward(s.rules) {
-		if matched, decided := file.patterns.Decide(Below(file.dir, path), isDir); decided {
+		if matched, decided := file.patterns.decide(Below(file.dir, path), isDir); decided {
 			return matched
 		}
 	}

@@ -39,8 +39,8 @@ func ParsePatterns(lines string) Patterns {
 	return patterns
 }
 
-// Decide says whether the slash-separated path rel itself matches, and whether any pattern has a say.
-func (ps Patterns) Decide(rel string, isDir bool) (matched, decided bool) {
+// decide says whether the slash-separated path rel itself matches, and whether any pattern has a say.
+func (ps Patterns) decide(rel string, isDir bool) (matched, decided bool) {
 	for _, p := range slices.Backward(ps) {
 		subject := rel
 		if !p.anchored {
@@ -57,7 +57,7 @@ func (ps Patterns) Decide(rel string, isDir bool) (matched, decided bool) {
 // that one does name.
 func (ps Patterns) Match(rel string) bool {
 	for isDir := false; len(ps) > 0 && rel != "." && rel != "/"; rel, isDir = path.Dir(rel), true {
-		if matched, decided := ps.Decide(rel, isDir); decided {
+		if matched, decided := ps.decide(rel, isDir); decided {
 			return matched
 		}
 	}

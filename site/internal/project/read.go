@@ -12,8 +12,8 @@ import (
 	"docgen/site/internal/source"
 )
 
-// MaxFileSize is the most that a page, an included file or a config may hold.
-const MaxFileSize = 64 << 20
+// maxFileSize is the most that a page, an included file or a config may hold.
+const maxFileSize = 64 << 20
 
 // ReadFound is Read for a file that Walk found, and so is known to lie within the project.
 func (p *Project) ReadFound(path string) (*source.Text, error) {
@@ -39,7 +39,7 @@ func (p *Project) ReadPage(path string, buf []byte) (*source.Text, error) {
 func (p *Project) readText(path string, buf []byte) ([]byte, error) {
 	data, err := readFile(path, buf)
 	if errors.Is(err, errTooLarge) {
-		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", MaxFileSize>>20), "split it, or exclude it in docgen.yaml")
+		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", maxFileSize>>20), "split it, or exclude it in docgen.yaml")
 	}
 	if err != nil {
 		return nil, p.pathError(path, err)

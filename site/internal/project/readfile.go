@@ -21,7 +21,7 @@ func readFile(path string, buf []byte) ([]byte, error) {
 			return data, err
 		}
 		size, err := f.size()
-		if size > MaxFileSize || len(data) > MaxFileSize {
+		if size > maxFileSize || len(data) > maxFileSize {
 			err = errTooLarge
 		}
 		if err != nil {
