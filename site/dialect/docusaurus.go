@@ -38,6 +38,9 @@ type docusaurusPage struct {
 
 func pageData(doc *Doc) *docusaurusPage { return doc.Data.(*docusaurusPage) }
 
+// isGenerated reports whether a page is that of a category, which has no file.
+func isGenerated(doc *Doc) bool { return doc.Path == "" }
+
 func detectDocusaurus(p *project.Project, dir string) string {
 	return findScript(p, dir, "docusaurus.config")
 }
@@ -107,6 +110,8 @@ func (d *docusaurusSite) Arrange(files []*Doc) ([]*Doc, error) {
 		}
 		ordered = append(ordered, d.order(docs, c)...)
 	}
+	written := byRoute(slices.DeleteFunc(slices.Clone(ordered), isGenerated))
+	ordered = slices.DeleteFunc(ordered, func(doc *Doc) bool { return isGenerated(doc) && written[routeKey(doc.Route)] != nil })
 	d.routes = byRoute(ordered)
 	d.addAliases(ordered)
 	for _, file := range files {
@@ -273,7 +278,7 @@ func (d *docusaurusSite) addAliases(docs []*Doc) {
 }
 
 func (d *docusaurusSite) Expand(doc *Doc, body *source.Text) *source.Text {
-	if doc.Path == "" {
+	if isGenerated(doc) {
 		var out source.Builder
 		out.WriteString(component.Escape(doc.Description) + "\n\n" + cardList(doc))
 		return out.Text()

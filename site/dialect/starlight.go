@@ -132,13 +132,10 @@ func (l *starlight) Arrange(docs []*Doc) ([]*Doc, error) {
 
 func (l *starlight) place(doc *Doc) {
 	route := doc.Stem()
-	if doc.Root == astroPages {
-		if strings.Contains("/"+route, "/_") || strings.Contains(route, "[") {
-			doc.Hide("partial")
-		}
-	} else if matchesGlobs(l.patterns, doc.Rel, false) {
+	switch {
+	case doc.Root != astroPages && matchesGlobs(l.patterns, doc.Rel, false):
 		route = l.slug(doc)
-	} else {
+	case doc.Root != astroPages || strings.Contains("/"+route, "/_") || strings.Contains(route, "["):
 		doc.Hide("partial")
 	}
 	folder := path.Base(doc.Stem()) == "index" && !doc.Front.Get("slug").Exists()

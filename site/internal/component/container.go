@@ -2,6 +2,7 @@ package component
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"docgen/site/internal/markup"
@@ -64,12 +65,7 @@ func isAttributeList(inside []byte) bool {
 
 func (s *scanner) inContainer(name string) bool {
 	const deepest = 8
-	for _, open := range s.containers[max(len(s.containers)-deepest, 0):] {
-		if open == name {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(s.containers[max(len(s.containers)-deepest, 0):], name)
 }
 
 // label is what stands for a container's first line.

@@ -79,18 +79,24 @@ func (s *scanner) step(at int) int {
 	case '{':
 		n = s.brace(at)
 	default:
-		if i := bytes.IndexAny(rest, "\n\\$<{`"); i < 0 {
-			return len(s.text)
-		} else if rest[i] != '\n' {
-			return at + max(i, 1)
-		} else {
-			return at + i + 1
-		}
+		return at + plainLength(rest)
 	}
 	if n == nil {
 		return at + 1
 	}
 	return s.take(n)
+}
+
+// plainLength returns how far text goes on, to the end of its line, without a mark that matters.
+func plainLength(text []byte) int {
+	switch i := bytes.IndexAny(text, "\n\\$<{`"); {
+	case i < 0:
+		return len(text)
+	case text[i] == '\n':
+		return i + 1
+	default:
+		return max(i, 1)
+	}
 }
 
 func (s *scanner) take(n *node) int {

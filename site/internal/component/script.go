@@ -49,7 +49,8 @@ func (s *scanner) passOver(at int) int {
 		for ; i < len(rest) && rest[i] != '\n'; i++ {
 			if rest[i] == c {
 				return i + 1
-			} else if rest[i] == '\\' {
+			}
+			if rest[i] == '\\' {
 				i++
 			}
 		}

@@ -157,18 +157,17 @@ func (s *scanner) value(at int) (attribute, int) {
 	if at == len(s.text) {
 		return attribute{}, -1
 	}
-	end := -1
 	switch c := s.text[at]; {
 	case c == '"' || c == '\'':
 		if size := s.find(s.text[at+1:], string(c)); size >= 0 {
 			return attribute{value: span{at + 1, at + 1 + size}}, at + size + 2
 		}
 	case s.Syntax == Markdoc && (c == '{' || c == '['):
-		if end = s.scriptEnd(at+1, c+2); end >= 0 { // each closer is two after its opener in ASCII
+		if end := s.scriptEnd(at+1, c+2); end >= 0 { // each closer is two after its opener in ASCII
 			return attribute{value: span{at, end + 1}, script: true}, end + 1
 		}
 	case s.Syntax == MDX && c == '{':
-		if end = s.scriptEnd(at+1, '}'); end >= 0 {
+		if end := s.scriptEnd(at+1, '}'); end >= 0 {
 			return attribute{value: span{at + 1, end}, script: true}, end + 1
 		}
 	default:
