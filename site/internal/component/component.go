@@ -259,6 +259,9 @@ func (c *converter) evaluate(script []byte) (string, bool) {
 	if !valid {
 		return "", c.Syntax == Markdoc
 	}
+	if value.IsFunction() { // the component around it calls it
+		value = c.Scripts.Call(value)
+	}
 	if name := string(script[:nameLength(script, "_$")]); c.Syntax == MDX && value.Unknown() && name != "" {
 		// MDX 1 shows such braces, and in later versions the page would fail.
 		return "", c.scope().Defines(name) || bytes.Contains(script, []byte("("))

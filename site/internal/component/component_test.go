@@ -56,6 +56,8 @@ var conversions = []struct {
 	{MDX, "      a\n\n  - b\n      - c\n\n        ´´´\n          d\n        ´´´", "a\n\n- b\n  - c\n\n    ´´´\n      d\n    ´´´"},
 	{MDX, "<Demo\n  code={´\n<a>\n\n  b´}\n/>\n´<c/>´", "´´´\n<a>\n\n  b\n´´´\n\n´<c/>´"},
 	{MDX, "<Foo onClick={() => a > b} note=\"Two words\" size=\"big\" /> <Foo {...p}>b</Foo>", "Two words b"},
+	{MDX, "<Warning title=\"A\">b</Warning>\n\n<BrowserOnly>{() => <i>c</i>}</BrowserOnly>", "**Warning: A**\n\nb\n\n*c*"},
+	{MDX, "{/* a */}\nimport B from 'b'\n\n<Heading as=\"h3\" id=\"c\">D</Heading>", "### D {#c}"},
 	{MDX, "<Cards items={[{title: 'A', href: '/a', description: 'B'}]} />", "- [A](/a): B"},
 	{MDX, "<ul>{['a', 'b'].map(x => <li key={x}>Don't {x}</li>)}</ul>", "- Don't a\n\n- Don't b"},
 	{MDX, "<Details summary={<summary>A</summary>}>\n  b\n</Details>", "**A**\n\nb"},

@@ -210,6 +210,9 @@ func (c *converter) unknown(w *writer, n *node) {
 		w.block(c.text(n, d.line()))
 		w.block(c.text(n, strings.Join(d.items, "\n")))
 	case alone:
+		if kind := cmp.Or(c.attribute(n, "type", "variant", "severity"), n.name); markup.IsCalloutKind(kind) {
+			d.title = strings.Trim(markup.Callout(kind, d.title), "*")
+		}
 		c.labelled(w, n, d.heading())
 	case d.destination != "" && !strings.Contains(string(c.bytes(n.inner)), "\n\n"):
 		c.link(w, n, d.destination)
