@@ -23,8 +23,9 @@ func Plain() Generator {
 type plain struct{ *scripted }
 
 func openPlain(env Env) (Dialect, error) {
-	site := Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
-	return plain{&scripted{Env: env, site: site, includes: env.newIncludes()}}, nil
+	s := newScripted(env)
+	s.site = Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
+	return plain{s}, nil
 }
 
 // Expand leaves markdown as it is. MDX means the same whichever generator it was written for.

@@ -44,9 +44,14 @@ func findScript(p *project.Project, dir string, stems ...string) string {
 	return ""
 }
 
-func openScripted(env Env) (*scripted, error) {
+func newScripted(env Env) *scripted {
 	s := &scripted{Env: env, includes: env.newIncludes()}
 	s.reader = jsconfig.NewReader(env.Dir, s.readScript)
+	return s
+}
+
+func openScripted(env Env) (*scripted, error) {
+	s := newScripted(env)
 	s.config.given = env.Settings.Generator
 	if !env.Project.IsFile(env.Config) {
 		return s, nil
