@@ -11,6 +11,7 @@ import (
 // board holds the running scores of one index's passages and pages.
 type board struct {
 	searcher *index.Searcher
+	position int // among the indexes searched
 	layout   index.Layout
 
 	passages []passageTally
@@ -30,13 +31,13 @@ type passageTally struct {
 // sync.Pool would drop them at every collection.
 var boards = sync.OnceValue(func() chan *board { return make(chan *board, runtime.GOMAXPROCS(0)) })
 
-func newBoard(s *index.Searcher) *board {
+func newBoard(s *index.Searcher, position int) *board {
 	b := new(board)
 	select {
 	case b = <-boards():
 	default:
 	}
-	b.searcher, b.layout = s, s.Layout()
+	b.searcher, b.position, b.layout = s, position, s.Layout()
 	b.passages = slices.Grow(b.passages[:0], s.Passages())[:s.Passages()]
 	b.pages = slices.Grow(b.pages[:0], s.Pages())[:s.Pages()]
 	return b
@@ -74,7 +75,9 @@ func (b *board) touch(page uint32) *pageTally {
 func (b *board) score(q *query, s *scales) {
 	for i, c := range q.concepts {
 		stamp := uint8(i + 1)
-		b.scoreNames(c, stamp)
+		if b.scoreNames(c, stamp); c.namesOnly {
+			continue
+		}
 		b.countMentions(c, s)
 		b.scorePassages(c, stamp, s)
 		for _, page := range b.held {
@@ -87,7 +90,7 @@ func (b *board) score(q *query, s *scales) {
 
 func (b *board) scoreNames(c *concept, stamp uint8) {
 	for _, v := range c.variants {
-		b.postings = b.searcher.NamePostings(b.postings, b.searcher.Names(v.term))
+		b.postings = b.searcher.NamePostings(b.postings, v.names[b.position])
 		for _, p := range b.postings {
 			page, field := p.Name()
 			b.touch(page).addName(c, stamp, v, field, p.Value)
@@ -98,7 +101,7 @@ func (b *board) scoreNames(c *concept, stamp uint8) {
 func (b *board) countMentions(c *concept, s *scales) {
 	b.mentioned = b.mentioned[:0]
 	for _, v := range c.variants {
-		b.postings = b.searcher.MentionPostings(b.postings, b.searcher.Mentions(v.term))
+		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.position])
 		for _, p := range b.postings {
 			tally := &b.passages[p.Number]
 			if tally.times == 0 {

@@ -36,14 +36,14 @@ func bestFirst(a, b candidate) int {
 func candidates(lex lexicon, q *query, category string) []candidate {
 	var all []candidate
 	s := newScales(q.size)
-	for i, searcher := range lex {
+	for i, searcher := range lex.searchers {
 		wanted := slices.Index(searcher.Categories(), category)
 		if category != "" && wanted < 0 {
 			continue
 		}
-		b := newBoard(searcher)
+		b := newBoard(searcher, i)
 		b.score(q, s)
-		all = append(all, b.candidates(i, q, s, wanted)...)
+		all = append(all, b.candidates(q, s, wanted)...)
 		b.release()
 	}
 	slices.SortFunc(all, bestFirst)
@@ -54,7 +54,7 @@ func candidates(lex lexicon, q *query, category string) []candidate {
 }
 
 // candidates returns the board's best pages in a category, or in any if that is -1.
-func (b *board) candidates(position int, q *query, s *scales, category int) []candidate {
+func (b *board) candidates(q *query, s *scales, category int) []candidate {
 	var best []candidate
 	var least float32
 	allowed := b.withPhraseTerms(q.phrases)
@@ -65,7 +65,7 @@ func (b *board) candidates(position int, q *query, s *scales, category int) []ca
 		}
 		score := b.pages[page].score(&b.layout, page, s)
 		if total := score.Total(); total >= least {
-			best = append(best, candidate{index: position, page: page, score: score, total: total})
+			best = append(best, candidate{index: b.position, page: page, score: score, total: total})
 		}
 		if len(best) == 2*mostCandidates && allowed == nil {
 			slices.SortFunc(best, bestFirst)

@@ -66,7 +66,7 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 // titled finds the pages whose title is the query. Only that finds a name made of signs, like "[[".
 func (c *chooser) titled(title, category string) []candidate {
 	var found []candidate
-	for i, s := range c.lex {
+	for i, s := range c.lex.searchers {
 		for page, record := range s.Lookup(c.stores[i], index.ByTitle, title) {
 			if len(found) == mostCandidates {
 				break
@@ -112,7 +112,7 @@ func (c *chooser) next() (option, bool) {
 }
 
 func (c *chooser) readPage(from candidate) {
-	store, layout := c.stores[from.index], c.lex[from.index].Layout()
+	store, layout := c.stores[from.index], c.lex.searchers[from.index].Layout()
 	page := layout.Record(store, from.page)
 	title := c.matcher.scan([]byte(page.Title))
 	wanted := 1

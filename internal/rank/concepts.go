@@ -1,22 +1,21 @@
 package rank
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"docgen/internal/analysis"
-	"docgen/internal/index"
 )
 
 // concept is one thing that a query asks for, with the terms that may stand for it.
 type concept struct {
-	variants []variant // the best first
-	emphasis float32   // how much the query means it, whatever its rarity
-	weight   float32   // its share of the query
-	position int       // among the words that carry meaning; -1 for a joined form
-	optional bool      // finding it counts, but the query is complete without it
+	variants  []variant // the best first
+	emphasis  float32   // how much the query means it, whatever its rarity
+	weight    float32   // its share of the query
+	position  int       // among the words that carry meaning; -1 for a joined form
+	namesOnly bool      // it is in so many passages, and weighs so little, that only names tell anything
+	optional  bool      // finding it counts, but the query is complete without it
 }
 
 // variant is a term, and how well it stands for its concept, from 0 to 1.
@@ -24,6 +23,7 @@ type variant struct {
 	term string
 	fit  float32
 	span int // how many of the query's words the term stands for
+	*entry
 }
 
 const (
@@ -33,7 +33,7 @@ const (
 
 func (c *concept) add(term string, fit float32, span int) {
 	if len(c.variants) < mostVariants && !slices.ContainsFunc(c.variants, func(v variant) bool { return v.term == term }) {
-		c.variants = append(c.variants, variant{term, min(fit, 1), span})
+		c.variants = append(c.variants, variant{term: term, fit: min(fit, 1), span: span})
 	}
 }
 
@@ -138,7 +138,7 @@ func (in *interpreter) addWord(i int) {
 	if len(in.words) <= longestName || alternatives == nil && !isEveryday { // in a sentence, a real word is no slip
 		in.repair(i, c)
 	}
-	in.addAlternatives(c, alternatives)
+	in.addAlternatives(c, w.text, alternatives)
 	if !isKnown && len(in.result.Corrections) > corrections {
 		in.missing += emphasis * doubt(w.typed)
 	}
@@ -253,6 +253,7 @@ func (in *interpreter) addIdentifier(id identifier) {
 	term := in.joined(id)
 	if in.lex.knows(term) {
 		in.addConcept(emphasis[id.form]).add(term, 1, 0)
+		in.asked += emphasis[id.form]
 		for _, c := range in.ofWord[id.first : id.last+1] {
 			if c != nil && id.form == analysis.Camel {
 				c.add(term, tuned.runTogether, id.last-id.first+1)
@@ -274,67 +275,10 @@ func (in *interpreter) addNeighbours() {
 		}
 		left.add(term, tuned.runTogether, 2)
 		right.add(term, tuned.runTogether, 2)
-		if !slices.ContainsFunc(in.concepts, func(c *concept) bool { return len(c.variants) > 0 && c.variants[0] == variant{term, 1, 0} }) {
+		if !slices.ContainsFunc(in.concepts, func(c *concept) bool { return len(c.variants) > 0 && c.variants[0].term == term }) {
 			c := in.addConcept(tuned.neighbours)
 			c.add(term, 1, 0)
 			c.optional = true
 		}
 	}
-}
-
-// A query is about something else if more of its words than this are missing or guessed at.
-const mostMissing = 0.55
-
-// weigh shares the query out among the concepts that the indexes hold, the rare ones getting most.
-func (in *interpreter) weigh() {
-	in.concepts = slices.DeleteFunc(in.concepts, func(c *concept) bool { return len(c.variants) == 0 })
-	in.concepts = first(mostConcepts, in.concepts)
-	in.pairs = max(1, in.pairs-1)
-	var total float32
-	for _, c := range in.concepts {
-		if c.weight = c.emphasis * in.importance(c); !c.optional {
-			total += c.weight
-		}
-	}
-	// Words that the docs lack are part of the query too, so pages must hold more of the rest.
-	in.leastCover = tuned.leastCover * (1 + in.missing*tuned.unknown*in.rarity(1, 1)/total)
-	if in.missing > mostMissing*in.asked {
-		in.leastCover = math.MaxFloat32
-	}
-	for _, c := range in.concepts {
-		c.weight /= total
-		shown := Concept{Weight: c.weight}
-		for _, v := range c.variants {
-			shown.Terms = append(shown.Terms, v.term)
-		}
-		in.result.Concepts = append(in.result.Concepts, shown)
-	}
-}
-
-// importance is a concept's rarity, raised if the docs treat it as a subject: they come back to it
-// within a page, and name pages after it. That sets "firewall" above an equally rare "through".
-func (in *interpreter) importance(c *concept) float32 {
-	var pages, passages, named float32
-	for _, v := range c.variants {
-		var mentions, names index.List
-		for _, s := range in.lex {
-			mentions, names = sum(mentions, s.Mentions(v.term)), sum(names, s.Names(v.term))
-		}
-		trust := v.fit * v.fit
-		pages = max(pages, trust*float32(max(mentions.Pages, names.Pages)))
-		passages = max(passages, trust*float32(max(mentions.Count, names.Pages)))
-		named = max(named, trust*float32(names.Count))
-	}
-	recurrence := float32(math.Log2(float64((passages + 2) / (pages + 2))))
-	return in.rarity(pages, passages) * (1 + tuned.topical*recurrence + tuned.naming*named/(named+0.2*pages+0.5))
-}
-
-func sum(a, b index.List) index.List {
-	return index.List{Count: a.Count + b.Count, Pages: a.Pages + b.Pages}
-}
-
-// rarity blends the rarity among pages with that among passages, which is finer on a small site.
-func (in *interpreter) rarity(pages, passages float32) float32 {
-	blend := (rarity(int(pages+0.5), in.size.pages) + rarity(int(passages+0.5), in.size.passages)) / 2
-	return float32(math.Pow(blend, float64(tuned.rarityPower)))
 }

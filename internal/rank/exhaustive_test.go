@@ -82,7 +82,7 @@ func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2]
 		stamp, times := uint8(i+1), make([]float32, end-first)
 		for _, v := range c.variants {
 			for _, p := range lists[v.term][0] {
-				if at := int(p.Number); first <= at && at < end {
+				if at := int(p.Number); first <= at && at < end && !c.namesOnly {
 					times[at-first] += v.fit * scale.times[p.Value]
 				}
 			}
@@ -114,7 +114,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 	layout := s.searcher.Layout()
 	for range 40 {
 		text := indextest.Words(s.Rand, 8)
-		q := understand(lexicon{s.searcher}, text, new(Result))
+		q := understand(newLexicon(s.searcher), text, new(Result))
 		scale, lists := newScales(q.size), map[string][2][]index.Posting{}
 		for _, c := range q.concepts {
 			for _, v := range c.variants {
@@ -133,7 +133,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates(lexicon{s.searcher}, q, "")
+		got := candidates(newLexicon(s.searcher), q, "")
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}
@@ -192,7 +192,7 @@ func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 		if len(typo) < 5 {
 			continue
 		}
-		near := lexicon{s.searcher}.near(string(typo), 1)
+		near := newLexicon(s.searcher).near(string(typo), 1)
 		for _, word := range words {
 			found := slices.ContainsFunc(near, func(u usage) bool { return u.term == word })
 			if levenshtein.ComputeDistance(string(typo), word) == 1 && !found {
@@ -205,7 +205,7 @@ func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 func TestMatcherSeesEveryTerm(t *testing.T) {
 	s := newRandomSite(t, 14, 30)
 	for _, page := range s.pages {
-		q := understand(lexicon{s.searcher}, indextest.Words(s.Rand, 12), new(Result))
+		q := understand(newLexicon(s.searcher), indextest.Words(s.Rand, 12), new(Result))
 		found, words := newMatcher(q).scan(page.Text).found, wordsOf(page.Text)
 		for i, c := range q.concepts {
 			var only conceptSet

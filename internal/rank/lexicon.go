@@ -8,13 +8,46 @@ import (
 	"docgen/internal/index"
 )
 
-// lexicon is the vocabulary of all the indexes in a search.
-type lexicon []*index.Searcher
+// lexicon is the vocabulary of all the indexes in one search.
+type lexicon struct {
+	searchers []*index.Searcher
+	entries   map[string]*entry // a search asks about the same few terms many times
+}
 
-// pages counts the pages that hold a term.
-func (l lexicon) pages(term string) int {
-	n := 0
-	for _, s := range l {
+// entry is where a term's postings are in each index, and how many they are in all.
+type entry struct {
+	mentions, names       []index.List
+	allMentions, allNames index.List
+}
+
+func newLexicon(searchers ...*index.Searcher) lexicon {
+	return lexicon{searchers, make(map[string]*entry, 64)}
+}
+
+func (l lexicon) entry(term string) *entry {
+	if e, known := l.entries[term]; known {
+		return e
+	}
+	lists := make([]index.List, 2*len(l.searchers))
+	e := &entry{mentions: lists[:len(l.searchers)], names: lists[len(l.searchers):]}
+	for i, s := range l.searchers {
+		e.mentions[i], e.names[i] = s.Mentions(term), s.Names(term)
+		e.allMentions, e.allNames = sum(e.allMentions, e.mentions[i]), sum(e.allNames, e.names[i])
+	}
+	l.entries[term] = e
+	return e
+}
+
+func sum(a, b index.List) index.List {
+	return index.List{Count: a.Count + b.Count, Pages: a.Pages + b.Pages}
+}
+
+// pages counts the pages that hold a term. It is for guesses, which are many and seldom repeated.
+func (l lexicon) pages(term string) (n int) {
+	if e, known := l.entries[term]; known {
+		return e.allMentions.Pages
+	}
+	for _, s := range l.searchers {
 		n += s.Mentions(term).Pages
 	}
 	return n
@@ -22,21 +55,18 @@ func (l lexicon) pages(term string) int {
 
 // knows reports whether a term is in any page or any name.
 func (l lexicon) knows(term string) bool {
-	return slices.ContainsFunc(l, func(s *index.Searcher) bool {
-		return s.Mentions(term).Count > 0 || s.Names(term).Count > 0
-	})
+	e := l.entry(term)
+	return e.allMentions.Count+e.allNames.Count > 0
 }
 
 // names reports whether a term is in the names of several pages.
-func (l lexicon) names(term string) bool {
-	return slices.ContainsFunc(l, func(s *index.Searcher) bool { return s.Names(term).Pages > 2 })
-}
+func (l lexicon) names(term string) bool { return l.entry(term).allNames.Pages > 2 }
 
 // size is how much the indexes hold.
 type size struct{ pages, passages, words int }
 
 func (l lexicon) size() (total size) {
-	for _, s := range l {
+	for _, s := range l.searchers {
 		total = size{total.pages + s.Pages(), total.passages + s.Passages(), total.words + s.Words()}
 	}
 	return total
@@ -61,10 +91,10 @@ func mostUsedFirst(a, b usage) int {
 // gather returns the terms that search finds in any index, the most used first.
 func (l lexicon) gather(search func(s *index.Searcher, found func(term []byte, list index.List))) []usage {
 	var all []usage
-	for _, s := range l {
+	for _, s := range l.searchers {
 		search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
 	}
-	if len(l) > 1 {
+	if len(l.searchers) > 1 {
 		pages := map[string]int{}
 		for _, u := range all {
 			pages[u.term] += u.pages

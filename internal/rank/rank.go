@@ -71,15 +71,15 @@ func (s Score) Total() float32 {
 
 // Search ranks the pages of the indexes together. A shorter limit gives the start of the same list.
 func Search(indexes []*index.Index, request Request) (*Result, error) {
-	lex := make(lexicon, len(indexes))
+	searchers := make([]*index.Searcher, len(indexes))
 	for i, x := range indexes {
 		searcher, err := x.Searcher()
 		if err != nil {
 			return nil, err
 		}
-		lex[i] = searcher
+		searchers[i] = searcher
 	}
-	result := new(Result)
+	lex, result := newLexicon(searchers...), new(Result)
 	err := index.Guard(indexes, func() {
 		q := understand(lex, request.Query, result)
 		result.Hits = find(indexes, lex, q, request)

@@ -28,7 +28,7 @@ func (in *interpreter) alternativesAt(i int) []analysis.Alternative {
 
 // addAlternatives lets a concept be found by other words. One of several words counts through its
 // joined form, which titles have, and through its words as concepts of their own.
-func (in *interpreter) addAlternatives(c *concept, alternatives []analysis.Alternative) {
+func (in *interpreter) addAlternatives(c *concept, short string, alternatives []analysis.Alternative) {
 	for _, other := range alternatives {
 		fit := tuned.synonym
 		if other.Same {
@@ -40,7 +40,7 @@ func (in *interpreter) addAlternatives(c *concept, alternatives []analysis.Alter
 				c.add(form, fit, 1)
 			}
 		}
-		if len(other.Words) == 1 || !other.Same {
+		if len(other.Words) == 1 || !other.Same || !in.prefers(other.Words, short) {
 			continue
 		}
 		for _, word := range other.Words {
@@ -51,4 +51,9 @@ func (in *interpreter) addAlternatives(c *concept, alternatives []analysis.Alter
 			}
 		}
 	}
+}
+
+// prefers reports whether the docs seem to spell something out much more than they abbreviate it.
+func (in *interpreter) prefers(words []string, short string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return in.lex.pages(word) <= 2*in.lex.pages(short) })
 }
