@@ -31,7 +31,7 @@ const (
 )
 
 // wanted is the size from which a passage ends at a seam of each quality.
-var wanted = [...]int{never: MaxSize + 1, insideBlock: MaxSize + 1, insideEntry: 1700, betweenEntries: 1100, newTopic: 450}
+var wanted = [...]int{never: MaxSize + 1, insideBlock: MaxSize + 1, insideEntry: 1850, betweenEntries: 1500, newTopic: 700}
 
 const (
 	smallest      = 250

@@ -37,24 +37,24 @@ type weights struct {
 var tuned = weights{
 	grammar: 0.03, camelPart: 0.3, identifierPart: 0.7,
 	camel: 1, snake: 1, dotted: 0.8, flag: 1, neighbours: 0.3,
-	corrected: 0.9, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
+	corrected: 0.62, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
 	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
 	unknown: 0.8, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3, negligible: 0.06, drowning: 2,
 
-	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.3, sameThing: 0.8, abbreviated: 0.5, unfinished: 0.7,
+	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.3, sameThing: 0.8, abbreviated: 0.82, unfinished: 0.7,
 
-	inCode: 0.6, inLabel: 2, defined: 4,
+	inCode: 0.9, inLabel: 2, defined: 4,
 
 	passageSaturation: 1, passageLength: 0.4, pageSaturation: 1.6, pageLength: 0.5,
 
-	page: 0.7, pageCover: 0.2, passage: 1, namedFloor: 0.5, namedInPassage: 0.3,
+	page: 0.7, pageCover: 0.2, passage: 1, namedFloor: 0.74, namedInPassage: 0.3,
 	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1,
-	nameShare: 0.15, exactName: 0.5,
-	unitCover: 0.15, passageCover: 0.1, adjacent: 0.15, literal: 0.15, label: 0.1,
-	inbound: 0.01, size: 0.01, variant: 0.25, dated: 0.06, opening: 0.03, sectionStart: 0.02, heading: 0.05,
+	nameShare: 0.25, exactName: 0.5,
+	unitCover: 0.22, passageCover: 0.1, adjacent: 0.086, literal: 0.15, label: 0.1,
+	inbound: 0.015, size: 0.015, variant: 0.25, dated: 0.06, opening: 0.03, sectionStart: 0.02, heading: 0.05,
 
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 
-	sameText: 0.1, sameName: 0.04, samePage: 0.08,
+	sameText: 0.1, sameName: 0.04, samePage: 0.047,
 	leastCover: 0.22, leastOfBest: 0.35,
 }
