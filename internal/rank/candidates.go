@@ -74,7 +74,7 @@ func (b *board) candidates(q *query, s *scales, category int) []candidate {
 	}
 	for i := range best {
 		tally := &b.pages[best[i].page]
-		best[i].named = tally.named >= 0.7*tally.cover && tally.named >= 0.6 && tally.nameShare() >= 0.3 && allowed == nil
+		best[i].named = tally.isAskedFor() && allowed == nil
 		best[i].passages = b.bestPassages(best[i].page, allowed)
 	}
 	return slices.DeleteFunc(best, func(c candidate) bool { return len(c.passages) == 0 })

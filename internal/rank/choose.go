@@ -15,10 +15,10 @@ const (
 	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
 	mostRead = 16
 	// The best pages get more of their passages read, as they are the likeliest to hold the answer.
-	closelyRead = 2
+	closelyRead = 3
 	// Passages that score this much less than their page's best are not worth reading.
 	farBehind       = 0.2
-	mostHitsPerPage = 2
+	mostHitsPerPage = 3
 )
 
 // option is a passage that has been read and may become a hit.
@@ -151,7 +151,7 @@ func (c *chooser) readPage(from candidate) {
 }
 
 // ShortPage is the size up to which a page is one hit, to be read whole.
-const ShortPage = 3200
+const ShortPage = 4000
 
 // holdBack lowers an option's score as far as it repeats a hit that has been chosen.
 func (o *option) holdBack(chosen *option) {

@@ -19,42 +19,60 @@ func (m *matcher) excerpt(o option, place int) string {
 	if o.Named && o.Page.Description != "" || len(r.units) == 0 {
 		return clip([]byte(o.Page.Description), room)
 	}
-	shown := make([][]byte, len(r.units))
-	var covered conceptSet
-	show := func(i int) bool {
-		if i < 0 || i >= len(shown) || shown[i] != nil {
-			return true
-		}
-		text := r.plain(i)
-		if len(text) > room {
-			return false
-		}
-		shown[i], room, covered = text, room-len(text)-1, covered.with(r.units[i].found)
-		return true
-	}
-
+	e := excerpt{reading: r, shown: make([][]byte, len(r.units)), room: room, covered: r.given}
 	best := r.best
 	if r.units[best].kind == passage.Heading && best+1 < len(r.units) { // the reply shows it already
-		covered, best = r.units[best].found, best+1
+		e.covered, best = e.covered.with(r.units[best].found), best+1
 	}
-	if !show(best) {
+	if !e.show(best) {
 		return m.around(r.plain(best), max(room, min(longestUnit, 2*room)))
 	}
-	if entry := r.units[best].entry; r.units[entry].label > r.units[entry].start {
-		show(entry)
+	entry := r.units[best].entry
+	if r.units[entry].label > r.units[entry].start {
+		e.show(entry)
 	}
-	for next := best + 1; next < len(r.units) && r.units[next].entry == r.units[best].entry && show(next); {
-		next++
+	e.showAfter(best, func(u *unit) bool { return u.entry == entry })
+	if other := m.bestAddition(r, e.covered); other >= 0 {
+		e.show(other)
 	}
-	if other := m.bestAddition(r, covered.with(r.given)); other >= 0 {
-		show(other)
+	switch {
+	case r.units[best].kind == passage.Code:
+		e.showAfter(best, func(u *unit) bool {
+			return u.kind == passage.Code && u.end-u.start > len("});") && u.start < r.units[best].end+mostCodeAfter
+		})
+	case best != r.best || !endsSentence(e.shown[best]): // it only leads up to what follows
+		e.showAfter(best, func(u *unit) bool { return u.kind != passage.Heading })
 	}
-	if best != r.best || r.units[best].kind == passage.Code || !endsSentence(shown[best]) {
-		for next := best + 1; next < len(r.units) && show(next); {
-			next++
+	return e.String()
+}
+
+const mostCodeAfter = 100
+
+// excerpt is the units of a passage that are being chosen to show.
+type excerpt struct {
+	*reading
+	shown   [][]byte // by unit
+	room    int
+	covered conceptSet
+}
+
+// show adds a unit if it fits.
+func (e *excerpt) show(i int) bool {
+	if e.shown[i] == nil {
+		text := e.plain(i)
+		if len(text) > e.room {
+			return false
 		}
+		e.shown[i], e.room, e.covered = text, e.room-len(text)-1, e.covered.with(e.units[i].found)
 	}
-	return join(r.units, shown)
+	return true
+}
+
+// showAfter adds the units that follow one for as long as they belong and fit.
+func (e *excerpt) showAfter(i int, belongs func(*unit) bool) {
+	for i++; i < len(e.units) && belongs(&e.units[i]) && e.show(i); {
+		i++
+	}
 }
 
 // bestAddition returns the unit that adds most of the query to what is covered, or -1.
@@ -78,18 +96,19 @@ func (r *reading) plain(i int) []byte {
 	if r.units[i].kind == passage.Code {
 		return text
 	}
-	return bytes.Join(bytes.Fields(withoutLinks(text)), []byte(" "))
+	text = bytes.ReplaceAll(withoutLinks(text), []byte("\n>"), []byte(" "))
+	return bytes.Join(bytes.Fields(text), []byte(" "))
 }
 
-func join(units []unit, shown [][]byte) string {
+func (e *excerpt) String() string {
 	var out strings.Builder
 	previous := -1
-	for i, text := range shown {
+	for i, text := range e.shown {
 		if text == nil {
 			continue
 		}
 		switch {
-		case previous >= 0 && previous == i-1 && units[i].entry != i:
+		case previous >= 0 && previous == i-1 && e.units[i].entry != i:
 			out.WriteByte(' ')
 		case previous >= 0 && previous == i-1:
 			out.WriteByte('\n')

@@ -134,3 +134,8 @@ func (t *pageTally) score(layout *index.Layout, page int, s *scales) Score {
 func (t *pageTally) nameShare() float32 {
 	return min(1, max(t.shares[index.Title], t.shares[index.File]))
 }
+
+// isAskedFor reports whether the query is the page's name, with next to nothing to look for in it.
+func (t *pageTally) isAskedFor() bool {
+	return t.named >= tuned.askedFor*t.cover && t.named >= 0.6 && t.nameShare() >= 0.3
+}

@@ -30,16 +30,16 @@ func (s *shelf) part(at span, room int) string {
 	}
 	const mostForCloser = 24
 	room -= len(head) + len(opening) + len(goOn(at.rest(at.end-1))) + mostForCloser
-	forOutline := 0
+	sections := ""
 	if at.passage == 0 {
-		forOutline = len(outline(at, at.start+room/2, room/4))
+		sections = outline(at, at.start+room/2, room/4)
 	}
-	cut := s.cut(at, max(leastText, room-forOutline))
+	cut := s.cut(at, max(leastText, room-len(sections)))
 	text := head + s.closed(opening, at, cut)
 	if cut == at.end {
 		return text
 	}
-	return text + goOn(at.rest(cut)) + outline(at, cut, forOutline)
+	return text + goOn(at.rest(cut)) + sections
 }
 
 func heading(at span) string {
@@ -118,41 +118,51 @@ func neighboursOf(at span) string {
 	return "\n" + strings.Join(ways, " ") + "\n"
 }
 
-// outline lists the sections of a span that start at or after from, as deep as fits in room.
+// outline lists the sections of a span that reach past from, to as many levels as fit in room.
 func outline(at span, from, room int) string {
 	var fitting string
 	for depth := 1; depth <= 6; depth++ {
-		var lines strings.Builder
-		left := 0
-		for i, h := range at.page.Headings {
-			if h.Start < from || h.Start >= at.end || h.Level > depth {
-				continue
-			}
-			if left > 0 || lines.Len() > room {
-				left++
-				continue
-			}
-			section := sectionSpan(at.page, i)
-			section.prefix = at.prefix
-			name := h.Text
-			if strings.EqualFold(strings.ReplaceAll(name, " ", "-"), h.Anchor) {
-				name = ""
-			}
-			if line := entry(section.id(), name, section.end-section.start); lines.Len()+len(line)+len(moreSections(len(at.page.Headings))) <= room {
-				lines.WriteString(line)
-			} else {
-				left++
+		text, left := sectionsTo(at, from, depth, room)
+		if left == 0 {
+			fitting = text
+			continue
+		}
+		if fitting == "" {
+			text, left = sectionsTo(at, from, depth, room-len(moreSections(len(at.page.Headings))))
+			if text != "" {
+				return text + moreSections(left)
 			}
 		}
-		if left > 0 && fitting == "" && lines.Len() > 0 {
-			return lines.String() + moreSections(left)
-		}
-		if left > 0 {
-			break
-		}
-		fitting = lines.String()
+		break
 	}
 	return fitting
 }
 
-func moreSections(n int) string { return "and " + strconv.Itoa(n) + " more sections\n" }
+// sectionsTo lists sections down to a level of heading, and counts those that did not fit.
+func sectionsTo(at span, from, depth, room int) (text string, left int) {
+	var lines strings.Builder
+	for i, h := range at.page.Headings {
+		if h.Start <= at.start || h.Start >= at.end || h.Level > depth || at.page.IsTitle(i) {
+			continue
+		}
+		section, name := sectionSpan(at.page, i), h.Text
+		if section.prefix = at.prefix; section.end <= from {
+			continue
+		}
+		if left > 0 {
+			left++
+			continue
+		}
+		if strings.EqualFold(strings.ReplaceAll(name, " ", "-"), h.Anchor) {
+			name = ""
+		}
+		if line := entry(section.id(), name, section.end-section.start); lines.Len()+len(line) <= room {
+			lines.WriteString(line)
+		} else {
+			left++
+		}
+	}
+	return lines.String(), left
+}
+
+func moreSections(n int) string { return "Sections not listed: " + strconv.Itoa(n) + "\n" }
