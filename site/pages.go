@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -72,7 +73,7 @@ func (s *Site) renderBatch(ctx context.Context, b *batch, prepare func(*Page) er
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		page, err := s.render(e)
+		page, err := s.renderGuarded(e)
 		if err != nil {
 			s.fail(err)
 		}
@@ -88,6 +89,17 @@ func (s *Site) renderBatch(ctx context.Context, b *batch, prepare func(*Page) er
 	}
 	close(b.done)
 	return nil
+}
+
+// renderGuarded turns a panic into an error that names the page: a server that follows a folder
+// must outlive whatever is typed into it.
+func (s *Site) renderGuarded(e *entry) (page *Page, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = s.project.Error(e.Path, 0, fmt.Sprint("docgen failed on this page: ", cause), "report it, and exclude the page in docgen.yaml meanwhile")
+		}
+	}()
+	return s.render(e)
 }
 
 // visitInOrder visits up to the first page that failed, and then lets the workers find the others.

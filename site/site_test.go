@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"docgen/site/dialect"
+	"docgen/site/internal/source"
 )
 
 // files maps slash-separated paths to their text. A text "-> x" makes a symbolic link to x.
@@ -319,6 +322,19 @@ func TestFingerprintFollowsWhatMatters(t *testing.T) {
 		if changed := Fingerprint(inputs) != before; changed != changes[name] {
 			t.Errorf("writing %s changed the fingerprint: %v", name, changed)
 		}
+	}
+}
+
+type panicking struct{ dialect.Dialect }
+
+func (panicking) Expand(*dialect.Doc, *source.Text) *source.Text { panic("no clay") }
+
+func TestPanicNamesThePage(t *testing.T) {
+	enter(t, files{"a.md": ""})
+	s := build(t, ".", Options{}).Site
+	s.dialect = panicking{}
+	if err := s.Pages(t.Context(), nil, nil); err == nil || !strings.HasPrefix(err.Error(), "a.md: docgen failed on this page: no clay") {
+		t.Errorf("error = %v", err)
 	}
 }
 

@@ -23,7 +23,10 @@ func Plain() Generator {
 type plain struct{ *scripted }
 
 func openPlain(env Env) (Dialect, error) {
-	s := newScripted(env)
+	s, err := openScripted(env)
+	if err != nil {
+		return nil, err
+	}
 	s.site = Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
 	return plain{s}, nil
 }
