@@ -19,7 +19,7 @@ import (
 	"docgen/build"
 )
 
-var loadSwaps = flag.Int("load.swaps", 2, "how many index swaps, one a second, TestLoad lasts; 600 is the full test")
+var loadTime = flag.Duration("load.time", 2*time.Second, "how long TestLoad lasts")
 
 // TestLoad has 64 clients call over /mcp and /sse while the index is replaced again and again.
 func TestLoad(t *testing.T) {
@@ -39,15 +39,24 @@ func TestLoad(t *testing.T) {
 	before := measure()
 
 	load := startLoad(t, url, 64)
-	var heaps []uint64
-	for swap, second := 1, time.Tick(time.Second); swap <= *loadSwaps && !t.Failed(); swap++ {
-		<-second
-		install(swap)
-		eventually(t, "the new index answers", func() bool {
-			return strings.Contains(ask(t, http.MethodPost, url+"/mcp", toolCall(1, "get", `{"id":"index"}`)).body, editionURL(swap))
-		})
-		heaps = append(heaps, measure().heap)
+	answering := func(edition int) bool {
+		return strings.Contains(ask(t, http.MethodPost, url+"/mcp", toolCall(1, "get", `{"id":"index"}`)).body, editionURL(edition))
 	}
+	swaps, noticed := 0, 0 // noticed counts the swaps that were in effect by the next second
+	for second, end := time.Tick(time.Second), time.Now().Add(*loadTime); !t.Failed() && time.Now().Before(end); {
+		swaps++
+		install(swaps)
+		<-second
+		if answering(swaps) {
+			noticed++
+		}
+		if swaps%60 == 0 {
+			t.Logf("server and clients after %d swaps: %+v", swaps, measure())
+		}
+	}
+	eventually(t, "the last index answers", func() bool { return answering(swaps) })
+	install(swaps + 1)
+	eventually(t, "a further index answers", func() bool { return answering(swaps + 1) })
 	calls := load()
 
 	eventually(t, "the load's goroutines and mappings are gone", func() bool {
@@ -59,10 +68,7 @@ func TestLoad(t *testing.T) {
 	if after.heap > before.heap+4<<20 {
 		t.Errorf("the heap grew from %d to %d bytes", before.heap, after.heap)
 	}
-	t.Logf("%d calls, %d swaps; before %+v, after %+v", calls, len(heaps), before, after)
-	for i := 0; i < len(heaps); i += 60 {
-		t.Logf("heap of server and clients at swap %d: %d", i+1, heaps[i])
-	}
+	t.Logf("%d calls; %d swaps, %d in effect within a second; before %+v, after %+v", calls, swaps, noticed, before, after)
 }
 
 func editionURL(edition int) string { return fmt.Sprintf("https://edition%d.example/", edition%2) }

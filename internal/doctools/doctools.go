@@ -5,7 +5,6 @@ package doctools
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +22,8 @@ const (
 	// setListTokens is for each list that only several sets have.
 	setListTokens = 200
 )
+
+const howToUse = "Call search first. If a hit's lines do not answer, call get with its [id]."
 
 // Offer is the tools and instructions for one library. The tools run only while it is mapped.
 type Offer struct {
@@ -78,9 +79,9 @@ func Name(set reply.Set) string {
 }
 
 func offer(library *reply.Library, subject string, filters []tool.Param) *Offer {
-	instructions := "Search the docs first; get an id only if its lines do not answer."
+	instructions := howToUse
 	if subject != "" {
-		instructions = fmt.Sprintf("Docs of %s. Search first; get an id only if its lines do not answer.", subject)
+		instructions = "Docs of " + subject + ". " + howToUse
 	}
 	return &Offer{Instructions: instructions, Tools: []tool.Tool{get(library), search(library, filters)}}
 }

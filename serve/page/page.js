@@ -119,15 +119,17 @@ function showSpending() {
   byID("spent-bar").setAttribute("value", String(spent / Math.max(spent, dumpTokens)));
   byID("dump-bar").setAttribute("value", String(dumpTokens / Math.max(spent, dumpTokens)));
   const times = Math.floor(dumpTokens / spent);
-  byID("saving").textContent = times > 1 ? `The dump costs ${count(times)} times as much.` : "";
+  byID("saving").textContent = query.value && times > 1 ? `Reading it all costs ${count(times)} times as much.` : "";
 }
 
 /** @param {About} about */
 function showAbout({ sets, advertised, choices }) {
   const pages = sets.reduce((sum, set) => sum + set.pages, 0);
-  dumpTokens = Math.ceil(sets.reduce((sum, set) => sum + set.textBytes, 0) / bytesPerToken);
+  // A search covers the latest version of each set, which comes first.
+  const latest = sets.filter((set, i) => set.name !== sets[i - 1]?.name);
+  dumpTokens = Math.ceil(latest.reduce((sum, set) => sum + set.textBytes, 0) / bytesPerToken);
   definitionTokens = tokensOf(advertised);
-  document.title = byID("name").textContent = [...new Set(sets.map((set) => set.name))].join(", ") || "Documentation";
+  document.title = byID("name").textContent = latest.map((set) => set.name).join(", ") || "Documentation";
   byID("size").textContent = `${count(pages)} ${pages === 1 ? "page" : "pages"}, as a coding agent sees them`;
   byID("advertised").textContent = advertised;
   byID("endpoint").textContent = new URL("mcp", location.href).href;
@@ -148,8 +150,11 @@ function filter(name, values) {
   return element("label", name, select);
 }
 
-/** A browser would follow the link without the token, so then the page fetches the file itself.
- * @param {string} folder @param {string} name */
+/**
+ * A browser would follow the link without the token, so then the page fetches the file itself.
+ * @param {string} folder
+ * @param {string} name
+ */
 function fileLink(folder, name) {
   const made = link(name, folder + name);
   made.addEventListener("click", (event) => {
