@@ -82,6 +82,7 @@ func (x *expander) content(parent *call) *source.Text {
 			c.inner = w.detach(c.inner)
 		}
 		if o := x.run(c); o.text != nil && x.includer.Spend(c.pos(), w.growth(c, o)) {
+			o.block = o.block || c.hasAttributes()
 			w.write(c, o)
 		}
 	}
@@ -102,6 +103,13 @@ func (c *call) follows(marks ...string) bool {
 		}
 	}
 	return false
+}
+
+// hasAttributes reports whether an attribute list follows, which Hugo allows only after a block.
+func (c *call) hasAttributes() bool {
+	rest := c.src.Bytes[c.End:min(c.End+maxLead, len(c.src.Bytes))]
+	line, _, _ := bytes.Cut(rest, []byte("\n"))
+	return bytes.HasPrefix(line, []byte("{")) && blockAttributes().Match(line)
 }
 
 func (c *call) isDestination() bool {
