@@ -23,10 +23,7 @@ func Plain() Generator {
 type plain struct{ *scripted }
 
 func openPlain(env Env) (Dialect, error) {
-	s, err := openScripted(env)
-	if err != nil {
-		return nil, err
-	}
+	s := newScripted(env)
 	s.site = Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
 	return plain{s}, nil
 }
