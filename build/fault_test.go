@@ -127,6 +127,9 @@ func TestMain(m *testing.M) {
 // buildUntilStep reports whether the build was killed, and did not finish first.
 func buildUntilStep(t *testing.T, dir, out string, step int) bool {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("starts a process for each step")
+	}
 	cmd := exec.Command(os.Args[0], dir, out)
 	cmd.Env = append(os.Environ(), fmt.Sprint("KILL_AT_STEP=", step))
 	complaint, err := cmd.CombinedOutput()
