@@ -7,6 +7,8 @@ package analysis
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,7 +18,12 @@ import (
 // Normalize gives text the form that [Runs] expects: NFKC, so that full-width letters, half-width
 // kana and decomposed accents equal their usual spelling. It copies only text that changes.
 func Normalize(text []byte) []byte {
-	return norm.NFKC.Bytes(text)
+	for rest := text; len(rest) > 0; rest = rest[min(8, len(rest)):] { // most text is ASCII, which is quicker to tell
+		if len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&0x8080808080808080 != 0 || len(rest) < 8 && slices.Max(rest) >= utf8.RuneSelf {
+			return norm.NFKC.Bytes(text)
+		}
+	}
+	return text
 }
 
 // Runs steps through normalized text. It passes over the destinations of markdown links.
@@ -40,7 +47,15 @@ func (r *Runs) Next() bool {
 		c := text[i]
 		switch {
 		case asciiClass[c] == wordByte:
-			r.word(i)
+			end := i + 1
+			for end < len(text) && asciiClass[text[end]] == wordByte {
+				end++
+			}
+			if end < len(text) && text[end] == ' ' && i > 0 && text[i-1] == ' ' { // the usual word
+				r.Start, r.End, r.next = i, end, end+1
+			} else {
+				r.word(i, end)
+			}
 			return true
 		case c == ']':
 			i = max(i+1, LinkEnd(text, i))
@@ -53,7 +68,7 @@ func (r *Runs) Next() bool {
 					return true
 				}
 			} else if unicode.IsLetter(char) || unicode.IsDigit(char) {
-				r.word(i)
+				r.word(i, i)
 				return true
 			}
 			i += size
@@ -64,9 +79,9 @@ func (r *Runs) Next() bool {
 }
 
 // word takes letters and digits with the punctuation that joins them: "--dry-run", "a::b", "c++".
-func (r *Runs) word(start int) {
+func (r *Runs) word(start, known int) {
 	text := r.text
-	end := wordEnd(text, start)
+	end := wordEnd(text, known)
 	for end+1 < len(text) && asciiClass[text[end]] == jointByte {
 		after := end + 1
 		if text[after] == text[end] && (text[end] == ':' || text[end] == '_') {

@@ -121,9 +121,18 @@ func (a *analyser) passage(text []byte, opener string) {
 func (a *analyser) text(text []byte, place Place) {
 	for runs := analysis.NewRuns(text); runs.Next(); {
 		a.words++
+		if short := a.cache.shortEntry(text[runs.Start:], runs.End-runs.Start); short != nil {
+			n := short.count
+			if place == InCode {
+				n = short.inCode
+			}
+			for _, term := range short.terms[:n] {
+				a.count(term, place)
+			}
+			continue
+		}
 		for _, ref := range a.cache.terms(runs.Bytes()) {
-			// Code is full of dotted paths that are used once and defined nowhere.
-			if place != InCode || ref.form != analysis.Dotted {
+			if place != InCode || ref.countsInCode() {
 				a.count(ref.number, place)
 			}
 		}
@@ -165,8 +174,8 @@ func isWidest(refs []termRef, i int) bool {
 }
 
 func (a *analyser) count(term uint32, place Place) {
-	for int(term) >= len(a.tallies) {
-		a.tallies = append(a.tallies, make([]tally, 4096)...)
+	if int(term) >= len(a.tallies) {
+		a.tallies = append(a.tallies, make([]tally, int(term)+1-len(a.tallies))...)
 	}
 	t := &a.tallies[term]
 	if t.times == 0 {

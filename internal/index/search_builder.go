@@ -41,7 +41,7 @@ func newSearchBuilder() *searchBuilder {
 }
 
 func (b *searchBuilder) newAnalyser() *analyser {
-	return &analyser{cache: runCache{vocabulary: &b.vocabulary, runs: map[string]refRange{}}}
+	return &analyser{cache: newRunCache(&b.vocabulary)}
 }
 
 func (b *searchBuilder) add(found *analysed) {

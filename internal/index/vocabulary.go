@@ -64,31 +64,3 @@ func isSpelled(term string) bool {
 	}
 	return digits <= 2 && utf8.RuneCountInString(term)-digits >= 3
 }
-
-// runCache remembers the terms of the runs that one worker has met, since most runs recur.
-type runCache struct {
-	vocabulary *vocabulary
-	splitter   analysis.Splitter
-	runs       map[string]refRange
-	refs       []termRef
-}
-
-type refRange struct{ start, end uint32 }
-
-const mostCachedRuns = 100_000
-
-// terms returns the terms of a run. They last until the next call.
-func (c *runCache) terms(run []byte) []termRef {
-	r, known := c.runs[string(run)]
-	if !known {
-		if len(c.runs) == mostCachedRuns {
-			clear(c.runs)
-			c.refs = c.refs[:0]
-		}
-		r.start = uint32(len(c.refs))
-		c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run))
-		r.end = uint32(len(c.refs))
-		c.runs[string(run)] = r
-	}
-	return c.refs[r.start:r.end]
-}
