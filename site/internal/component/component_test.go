@@ -112,6 +112,30 @@ func TestWordsSurviveNesting(t *testing.T) {
 	}
 }
 
+// Whatever broken markup follows it, a fence stays as it is.
+func TestFragmentsLeaveCodeAlone(t *testing.T) {
+	fragments := strings.Split("<a ~href=~\"~'~>~/>~</a>~<div>~</div>~<p>~<li>~<ul>~</ul>~<table>~<tr>~<td rowspan=9 colspan=60>~</table>~<pre>~</pre>~"+
+		"<code>~</code>~<b>~</b>~<br>~<h2>~</h2>~<slot/>~<A ~<A>~</A>~<Tab>~</Tab>~<Badge>~</Badge>~<>~</>~<!--~-->~<script>~</script>~code=~v-pre~:a=~"+
+		"{~}~{{~}}~{%~%}~{/*~*/}~{#a}~{.a}~{title=\"~[~]~´~´´´~$~$$~\\~:::~tabs~== ~import a from 'a'~export const A = p => <b>{p.children}</b>~"+
+		"\n~\n~\n\n~ ~    ~\t~- ~1. ~> ~# ~|~å~a~\u00a0~\f", "~")
+	random, dir := rand.New(rand.NewPCG(3, 4)), t.TempDir()
+	for range 3_000 {
+		var page strings.Builder
+		for range 1 + random.IntN(24) {
+			page.WriteString(fragments[random.IntN(len(fragments))])
+		}
+		checkConversion(t, dir, Syntax(random.IntN(int(Markdoc)+1)), page.String())
+	}
+}
+
+func checkConversion(t *testing.T, dir string, syntax Syntax, page string) {
+	t.Helper()
+	const fence = "´´´\n<b>{1}</b>\n´´´\n"
+	if got := convert(dir, syntax, fence+"\n"+page); !utf8.ValidString(got) || !strings.HasPrefix(got, fence) {
+		t.Fatalf("syntax %d: %q gave %q", syntax, page, got)
+	}
+}
+
 func FuzzConvert(f *testing.F) {
 	for _, c := range conversions {
 		f.Add(uint8(c.syntax), c.in)
@@ -121,10 +145,7 @@ func FuzzConvert(f *testing.F) {
 		if !utf8.ValidString(page) {
 			t.Skip()
 		}
-		got := convert(dir, Syntax(syntax)%(Markdoc+1), "´´´\n<b>{1}</b>\n´´´\n\n"+page)
-		if !utf8.ValidString(got) || !strings.HasPrefix(got, "´´´\n<b>{1}</b>\n´´´\n") {
-			t.Errorf("got %q", got)
-		}
+		checkConversion(t, dir, Syntax(syntax)%(Markdoc+1), page)
 	})
 }
 
