@@ -20,7 +20,7 @@ const (
 )
 
 // budget is the bytes that a reply may take. Code and Japanese take more tokens to the byte than
-// English does, so a stated limit is met with room to spare.
+// English does, so a stated limit allows fewer bytes than [bytesPerToken] would.
 func budget(maxTokens int) int {
 	if maxTokens == 0 {
 		return defaultBytes
@@ -37,7 +37,10 @@ func (l *Library) Get(id string, maxTokens int) (text string, err error) {
 	if len(id) > longestID {
 		return "", fmt.Errorf("the id is over %d bytes; use one from search", longestID)
 	}
-	sets, id, err := l.setsOf(unwrap(id))
+	if id, err = l.unbracket(unwrap(id)); err != nil {
+		return "", err
+	}
+	sets, id, err := l.setsOf(id)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +62,7 @@ func (l *Library) Get(id string, maxTokens int) (text string, err error) {
 	return text, err
 }
 
-// unwrap takes an ID out of the marks that it was copied with: [id], <url> or [text](link).
+// unwrap takes an ID out of the marks that it was copied with: <url>, `id` or [text](link).
 func unwrap(id string) string {
 	id = strings.TrimSpace(id)
 	if _, link, found := strings.Cut(id, "]("); found && id[0] == '[' && id[len(id)-1] == ')' {
@@ -71,10 +74,26 @@ func unwrap(id string) string {
 	return id
 }
 
+// unbracket takes an ID out of the brackets that replies put it in, unless they are a page's own.
+func (l *Library) unbracket(id string) (string, error) {
+	if len(id) < len("[x]") || id[0] != '[' || id[len(id)-1] != ']' {
+		return id, nil
+	}
+	for _, set := range l.sets {
+		if _, found, err := set.Index.Find(id); found || err != nil {
+			return id, err
+		}
+	}
+	return strings.TrimSpace(id[1 : len(id)-1]), nil
+}
+
 // setsOf takes a set's label off the front of an ID. Without one, any set may be meant.
+//
+// A lone set answers to its label too: IDs that were given out while other sets were served still hold.
 func (l *Library) setsOf(id string) ([]Set, string, error) {
-	label, rest, found := strings.Cut(id, ":")
-	if len(l.sets) == 1 || strings.HasPrefix(rest, "//") {
+	label, rest, hasColon := strings.Cut(id, ":")
+	isTitle := strings.HasPrefix(rest, " ")
+	if isTitle || strings.HasPrefix(rest, "//") || len(l.sets) == 1 && !hasColon {
 		return l.sets, id, nil
 	}
 	if labelled := keep(l.sets, func(s Set) bool { return s.label == label }); len(labelled) > 0 {
@@ -82,7 +101,8 @@ func (l *Library) setsOf(id string) ([]Set, string, error) {
 	}
 	name, version, hasVersion := strings.Cut(label, "@")
 	sets, err := l.choose(name, version)
-	if name == "" || err != nil && !(found && hasVersion) {
+	surelyLabel := hasColon && hasVersion
+	if name == "" || strings.Contains(name, "/") || err != nil && !surelyLabel {
 		return l.sets, id, nil
 	}
 	return sets, rest, err
@@ -104,9 +124,6 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 		if text, found := s.contents(strings.Trim(folder, "/"), max(1, by.passage), room); found {
 			return text, nil
 		}
-	}
-	if inner, wrapped := strings.CutPrefix(id, "["); wrapped && strings.HasSuffix(inner, "]") && !strings.HasPrefix(inner, "[[") {
-		return l.Get(inner[:len(inner)-1], min(MaxTokens, room*2/7))
 	}
 	found := loosely(shelves, id)
 	if len(found) == 1 {

@@ -90,6 +90,7 @@ func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 	file := withoutExtension(address)
 	switch {
 	case lookup(index.ByID, file):
+		asFolder = !isURL && strings.HasSuffix(name, "/") // "guide.md" beside "guide/"
 	case lookup(index.ByID, path.Join(file, "index")):
 		asFolder = !isURL
 	case !strings.Contains(name, "#"):
@@ -228,18 +229,9 @@ func sectionNamed(page *index.Record, anchor string) (int, bool) {
 
 // span resolves the part of the page that the ID asks for.
 func (p place) span() (span, error) {
-	id := p.shelf.prefix + p.page.ID
 	section, found := sectionNamed(p.page, p.anchor)
 	if !found {
-		anchors := make([]string, len(p.page.Headings))
-		for i, h := range p.page.Headings {
-			anchors[i] = h.Anchor
-		}
-		if near := suggest.Nearest(p.anchor, anchors, mostSuggested); len(near) > 0 {
-			anchors = near
-		}
-		anchors = anchors[:min(len(anchors), 2*mostSuggested)]
-		return span{}, fmt.Errorf("[%s] has no section %s; nearest: [%[1]s#%[3]s]", id, quote(p.anchor), strings.Join(anchors, "] ["+id+"#"))
+		return span{}, p.wrongSection()
 	}
 	whole := sectionSpan(p.page, section)
 	whole.prefix = p.shelf.prefix
@@ -248,6 +240,22 @@ func (p place) span() (span, error) {
 		return span{}, fmt.Errorf("[%s] has no passage %d, so the docs may have changed; get it whole", whole.id(), p.by.passage)
 	}
 	return narrowed, nil
+}
+
+// wrongSection offers the sections that are spelled alike, else the first few, else the page.
+func (p place) wrongSection() error {
+	var anchors []string
+	for i, h := range p.page.Headings {
+		if isNameable(p.page, i) {
+			anchors = append(anchors, "#"+h.Anchor)
+		}
+	}
+	near := suggest.Nearest("#"+p.anchor, anchors, mostSuggested)
+	if len(near) == 0 {
+		near = anchors[:min(len(anchors), 2*mostSuggested)]
+	}
+	id := p.shelf.prefix + p.page.ID
+	return fmt.Errorf("[%s] has no section %s; nearest: [%[1]s%[3]s]", id, quote(p.anchor), strings.Join(near, "] ["+id))
 }
 
 // text is the reply for a place. A folder's page is followed by the folder's listing.
@@ -259,6 +267,10 @@ func (p place) text(room int) (string, error) {
 	if !p.asFolder {
 		return p.shelf.part(at, room), nil
 	}
-	listing, _ := p.shelf.contents(strings.TrimSuffix(strings.TrimSuffix(p.page.ID, "index"), "/"), 1, max(room/2, room-at.end-2*frameSize))
+	folder := strings.TrimPrefix(strings.TrimSuffix("/"+p.page.ID, "/index"), "/")
+	listing, found := p.shelf.contents(folder, 1, max(room/2, room-at.end-2*frameSize))
+	if !found {
+		return p.shelf.part(at, room), nil
+	}
 	return p.shelf.part(at, room-len(listing)-1) + "\n" + listing, nil
 }

@@ -142,7 +142,7 @@ func outline(at span, from, room int) string {
 func sectionsTo(at span, from, depth, room int) (text string, left int) {
 	var lines strings.Builder
 	for i, h := range at.page.Headings {
-		if h.Start <= at.start || h.Start >= at.end || h.Level > depth || at.page.IsTitle(i) {
+		if h.Start <= at.start || h.Start >= at.end || h.Level > depth || !isNameable(at.page, i) {
 			continue
 		}
 		section, name := sectionSpan(at.page, i), h.Text

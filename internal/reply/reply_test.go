@@ -31,6 +31,8 @@ func manual(t *testing.T, baseURL string) *Library {
 			strings.Repeat("| low | a dull red glow inside |\n", 120) + "| high | incandescent |\n\n## Cooling\n\nWait.\n",
 		"clay/wet clay.markdown": "# Wet clay\n\nKeep it covered.\n",
 		"clay/c#.md":             "# C sharp\n\nA client.\n",
+		"clay.md":                "# Clay\n\nMud.\n",
+		"[slug].md":              "# Routes\n\nBy name.\n",
 		"clay/old~2.md":          "# Old\n\nA backup.\n",
 	}, site.Options{Name: "Kiln", BaseURL: baseURL})
 	return libraryOf(t, Set{Index: indextest.Open(t, info, pages)})
@@ -77,7 +79,13 @@ func TestGetTakesEveryNameOfAPage(t *testing.T) {
 		"Wet clay":                                        "# Wet clay",
 		"clay/c#":                                         "# C sharp",
 		"clay/old~2":                                      "# Old",
-		"clay":                                            "3 pages in clay/\n",
+		"clay":                                            "# Clay",
+		"clay/":                                           "Mud.\n\n3 pages in clay/\n",
+		"clay/~3+":                                        "3 pages in clay/\n[clay/",
+		"[slug]":                                          "# Routes",
+		"[[slug]]":                                        "# Routes",
+		"docs:guide/fire":                                 "# Firing",
+		"/":                                               "A manual.\n\n# Kiln (8 pages)",
 		"guide/":                                          "# Guide\n\nStart with [firing](https://kiln.example/docs/guide/fire.md#cones).\n\n2 pages in guide/\n",
 		"":                                                "[guide/fire] Firing\n",
 		"guide/frie":                                      `error: no page "guide/frie"; nearest: [guide/fire]`,
@@ -100,6 +108,21 @@ func TestAPassageStandsAlone(t *testing.T) {
 		"| high | incandescent |\n\nPrevious: [guide/fire#table~", "Next: [guide/fire#cooling]\n",
 	} {
 		checkHas(t, results.Hits[0].ID, text, want)
+	}
+}
+
+func TestAnEndlessHeadingStaysOutOfIDs(t *testing.T) {
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		"long.md": "# Long\n\n## " + strings.Repeat("endless ", 2000) + "\n\n" + strings.Repeat("Plain text. ", 900) + "\n\nA zebra.\n",
+	})})
+	results, err := l.Search(SearchRequest{Query: "zebra"})
+	found := outcome(results, err)
+	checkHas(t, "search", found, "[long~")
+	passage, refusal := get(l, results.Hits[0].ID, 0), get(l, "long#other", 0)
+	checkHas(t, "the hit", passage, "A zebra.")
+	checkHas(t, "a wrong section", refusal, `error: [long] has no section "other"; nearest: [long]`)
+	if size := max(len(found), len(passage)); size > defaultBytes {
+		t.Errorf("a reply takes %d bytes", size)
 	}
 }
 
@@ -161,15 +184,16 @@ func TestEveryOfferedIDCanBeGot(t *testing.T) {
 func TestSearchSaysWhatItDid(t *testing.T) {
 	l := manual(t, "")
 	for request, want := range map[SearchRequest]string{
-		{Query: "coolnig"}:                      "Corrected: coolnig -> cooling\n",
-		{Query: "zxqvw"}:                        "Not in the docs: zxqvw\nNo hits. Try",
-		{Query: `"slowly heat"`}:                "No page has the quoted phrase",
-		{Query: "covered", Category: "Guides"}:  "No hits with these filters. There are hits in: category clay\n",
-		{Query: "covered", Category: "pottery"}: `error: no category "pottery"; use one of: clay, guide`,
-		{Query: "covered", Explain: true}:       "= page 0.",
-		{Query: " "}:                            "error: the query is empty",
-		{Query: "a", Limit: MaxLimit + 1}:       "error: limit must be from 1 to 20",
-		{Query: strings.Repeat("a ", MaxQuery)}: "error: the query is over",
+		{Query: "coolnig"}:                          "Corrected: coolnig -> cooling\n",
+		{Query: "zxqvw"}:                            "Not in the docs: zxqvw\nNo hits. Try",
+		{Query: `"slowly heat"`}:                    "No page has the quoted phrase",
+		{Query: `"slowly heat"`, Category: "guide"}: "No page within these filters has the quoted phrase",
+		{Query: "covered", Category: "Guides"}:      "No hits with these filters. There are hits in: category clay\n",
+		{Query: "covered", Category: "pottery"}:     `error: no category "pottery"; use one of: clay, guide`,
+		{Query: "covered", Explain: true}:           "= page 0.",
+		{Query: " "}:                                "error: the query is empty",
+		{Query: "a", Limit: MaxLimit + 1}:           "error: limit must be from 1 to 20",
+		{Query: strings.Repeat("a ", MaxQuery)}:     "error: the query is over",
 	} {
 		checkHas(t, request.Query, outcome(l.Search(request)), want)
 	}
@@ -198,13 +222,15 @@ func TestSetsAndVersions(t *testing.T) {
 		checkHas(t, fmt.Sprint(request), outcome(l.Search(request)), want)
 	}
 	for id, want := range map[string]string{
-		"kiln:fire":        "Use gas.",
-		"kiln@latest:fire": "Use gas.",
-		"kiln@next:fire":   "Use sunlight.",
-		"pit-fire":         "[pit-fire:fire] Firing",
-		"":                 "[kiln@4.9.0:] Kiln 4.9.0 (1 page)\n",
-		"fire":             `error: several docs have "fire"; use one of: [kiln@v4.10:fire]`,
-		"kiln@3:fire":      `error: no version "3"`,
+		"kiln:fire":         "Use gas.",
+		"[kiln@4.9.0:fire]": "Use charcoal.",
+		"pit/fire":          `error: no page "pit/fire"`,
+		"kiln@latest:fire":  "Use gas.",
+		"kiln@next:fire":    "Use sunlight.",
+		"pit-fire":          "[pit-fire:fire] Firing",
+		"":                  "[kiln@4.9.0:] Kiln 4.9.0 (1 page)\n",
+		"fire":              `error: several docs have "fire"; use one of: [kiln@v4.10:fire]`,
+		"kiln@3:fire":       `error: no version "3"`,
 	} {
 		checkHas(t, id, get(l, id, 0), want)
 	}

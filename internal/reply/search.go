@@ -71,7 +71,8 @@ func (l *Library) Search(request SearchRequest) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	results := &Results{Hits: make([]Hit, len(found.Hits)), notes: notesOn(found), explain: request.Explain}
+	filtered := request.Category != "" || len(sets) < len(l.sets)
+	results := &Results{Hits: make([]Hit, len(found.Hits)), notes: notesOn(found, filtered), explain: request.Explain}
 	for i, hit := range found.Hits {
 		results.Hits[i] = l.hit(sets[hit.Index], hit)
 	}
@@ -79,7 +80,7 @@ func (l *Library) Search(request SearchRequest) (*Results, error) {
 		results.notes = append(results.notes, explainQuery(found)...)
 	}
 	if len(found.Hits) == 0 {
-		advice, err := l.advice(request, sets)
+		advice, err := l.advice(request, filtered)
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +144,7 @@ func (l *Library) hit(set Set, found rank.Hit) Hit {
 	return hit
 }
 
-func notesOn(found *rank.Result) []string {
+func notesOn(found *rank.Result, filtered bool) []string {
 	var notes, corrections []string
 	for _, c := range found.Corrections {
 		corrections = append(corrections, c.Typed+" -> "+c.Used)
@@ -155,14 +156,18 @@ func notesOn(found *rank.Result) []string {
 		notes = append(notes, "Not in the docs: "+shorten(strings.Join(found.Unknown, ", "), 2*longestQuote))
 	}
 	if found.PhraseMissing && len(found.Hits) > 0 {
-		notes = append(notes, "No page has the quoted phrase; these have its words.")
+		scope := "No page"
+		if filtered {
+			scope += " within these filters"
+		}
+		notes = append(notes, scope+" has the quoted phrase; these have its words.")
 	}
 	return notes
 }
 
 // advice says what to do about a search without hits, and where they are if a filter hid them.
-func (l *Library) advice(request SearchRequest, searched []Set) (string, error) {
-	if request.Category != "" || len(searched) < len(l.sets) {
+func (l *Library) advice(request SearchRequest, filtered bool) (string, error) {
+	if filtered {
 		found, err := search(l.sets, SearchRequest{Query: request.Query, Limit: MaxLimit})
 		if err != nil {
 			return "", err

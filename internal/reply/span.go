@@ -28,6 +28,14 @@ type span struct {
 
 const wholePage = -1
 
+// longestAnchor keeps a paragraph that was made a heading from filling replies with its ID.
+const longestAnchor = 300
+
+// isNameable reports whether replies offer a section by its own ID rather than as part of its page.
+func isNameable(page *index.Record, section int) bool {
+	return !page.IsTitle(section) && len(page.Headings[section].Anchor) <= longestAnchor
+}
+
 func sectionSpan(page *index.Record, section int) span {
 	s := span{page: page, section: section, end: page.Size}
 	if section == wholePage {
@@ -52,7 +60,7 @@ func passageAt(page *index.Record, offset int) int {
 func passageSpan(page *index.Record, number int) span {
 	p := page.Passages[number]
 	section := page.SectionAt(p.Start)
-	if page.IsTitle(section) {
+	if !isNameable(page, section) {
 		section = wholePage
 	}
 	s := sectionSpan(page, section)
