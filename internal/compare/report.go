@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"docgen/internal/diag"
+	"docgen/site"
 )
 
 // contextWindow is the number of tokens that an answer must fit in.
@@ -116,8 +117,7 @@ func (c *comparison) report(rows []Row, derived bool) *Report {
 }
 
 func (c *comparison) hasSeveralDumps() bool {
-	last := c.sets[0].metas // variants come after the default
-	return len(c.sets) > 1 || len(last) > 0 && last[len(last)-1].Variant != ""
+	return len(c.sets) > 1 || slices.ContainsFunc(c.sets[0].metas, func(m site.Meta) bool { return m.Variant != "" })
 }
 
 func summarize(strategy int, rows []Row) Strategy {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"docgen/internal/fetch"
+	"docgen/internal/passage"
 )
 
 // No format covers dumps. What generators have in common is that a page starts at front matter or a
@@ -157,32 +158,12 @@ func findCuts(text []byte, marker string) []cut {
 // parse whole, and its pages are parsed later anyway.
 func proseLines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
-		var fence []byte
-		at := 0
-		for line := range bytes.Lines(text) {
-			trimmed := bytes.TrimSpace(line)
-			if fence == nil {
-				if fence = openingFence(trimmed); fence == nil && !yield(at, line) {
-					return
-				}
-			} else if bytes.HasPrefix(trimmed, fence) && len(bytes.Trim(trimmed, string(fence[0]))) == 0 {
-				fence = nil
+		for lines := passage.NewLines(text, ""); lines.Next(); {
+			if !lines.InCode() && !yield(lines.Start, text[lines.Start:lines.End]) {
+				return
 			}
-			at += len(line)
 		}
 	}
-}
-
-func openingFence(line []byte) []byte {
-	line = bytes.TrimLeft(line, "-*+.0123456789 ") // a list item may open with a fence
-	if !bytes.HasPrefix(line, []byte("```")) && !bytes.HasPrefix(line, []byte("~~~")) {
-		return nil
-	}
-	info := bytes.TrimLeft(line, string(line[0]))
-	if line[0] == '`' && bytes.ContainsRune(info, '`') {
-		return nil
-	}
-	return line[:len(line)-len(info)]
 }
 
 // frontMatterAt reads a block that names a page or its address, and returns its size or zero.
