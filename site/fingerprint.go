@@ -4,8 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
-	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,28 +37,44 @@ func (s *Site) Inputs() []string {
 // Fingerprint returns a value that changes when any of the inputs does. It reads no file.
 func Fingerprint(inputs []string) string {
 	sum := sha256.New()
-	for _, input := range inputs {
-		dir, isRoot := strings.CutSuffix(input, string(filepath.Separator))
-		if !isRoot {
-			stamp(sum, input)
-			continue
-		}
-		files, _ := project.New(dir).Walk(dir, func(project.Entry) bool { return true })
-		for _, f := range files {
-			if hasExtension(f.Rel, nil) {
-				stamp(sum, f.Path)
-			} else {
-				_, _ = fmt.Fprintln(sum, f.Path) // a link may need it, but not what it holds
-			}
-		}
+	for path, stamp := range Stamps(inputs) {
+		_, _ = fmt.Fprintln(sum, path, stamp)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-func stamp(w io.Writer, path string) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		_, _ = fmt.Fprintln(w, path, fs.ModeDir)
-	} else if err == nil {
-		_, _ = fmt.Fprintln(w, path, info.Size(), info.ModTime().UnixNano())
+// Stamp changes when a file does. It is zero for a folder, and for a file whose content is not read.
+type Stamp struct{ size, modified int64 }
+
+// Stamps yields the path and stamp of each file among the inputs, and of each below their folders.
+func Stamps(inputs []string) iter.Seq2[string, Stamp] {
+	return func(yield func(string, Stamp) bool) {
+		for _, input := range inputs {
+			dir, isRoot := strings.CutSuffix(input, string(filepath.Separator))
+			if !isRoot {
+				if stamp, exists := stampOf(input); exists && !yield(input, stamp) {
+					return
+				}
+				continue
+			}
+			files, _ := project.New(dir).Walk(dir, func(project.Entry) bool { return true })
+			for _, f := range files {
+				var stamp Stamp // a link may need the file, but not what it holds
+				if hasExtension(f.Rel, nil) {
+					stamp, _ = stampOf(f.Path)
+				}
+				if !yield(f.Path, stamp) {
+					return
+				}
+			}
+		}
 	}
+}
+
+func stampOf(path string) (stamp Stamp, exists bool) {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() {
+		return Stamp{}, err == nil
+	}
+	return Stamp{info.Size(), info.ModTime().UnixNano()}, true
 }

@@ -31,7 +31,8 @@ type folderSource struct {
 	watch bool
 
 	notes    folderNotes
-	served   string // the stamp of the index last returned
+	served   string    // the stamp of the index last returned
+	lastGood *lastGood // of a watched folder, unless nothing of it may be served
 	failure  error
 	failedAt time.Time
 	scanTime time.Duration
@@ -48,6 +49,10 @@ func (s *folderSource) load(ctx context.Context) (*mapping, error) {
 		return nil, s.failure
 	}
 	m, err := s.update(ctx)
+	if err != nil && s.watch && ctx.Err() == nil {
+		s.served = ""
+		m, err = s.fallBack(err)
+	}
 	s.failure, s.failedAt = err, time.Now()
 	return m, err
 }
@@ -94,6 +99,9 @@ func (s *folderSource) update(ctx context.Context) (m *mapping, err error) {
 			return nil, err
 		}
 	}
+	if s.watch {
+		s.remember(e, target)
+	}
 	return e.openChanged(&s.served, s.dir)
 }
 
@@ -117,16 +125,15 @@ func (s *folderSource) build(ctx context.Context, e entry) error {
 	return writeNotes(e, s.notes)
 }
 
-// explain treats a folder without pages as one that withdrew them, or that was meant to hold an index.
+// explain allows that a folder without pages was meant to hold an index.
 func (s *folderSource) explain(err error) error {
 	if !site.IsEmpty(err) {
 		return err
 	}
-	s.served = ""
 	findings, _ := errors.AsType[diag.List](err)
-	return withdrawnError{append(findings, diag.Finding{
+	return append(findings, diag.Finding{
 		Severity: diag.Error,
 		Text:     s.dir + " holds no " + index.FileName + " either",
 		Fix:      "`docgen build` writes one",
-	})}
+	})
 }

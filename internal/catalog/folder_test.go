@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"docgen/internal/reply"
 )
 
 func newFolder(t *testing.T) (dir, cache string) {
@@ -54,6 +56,70 @@ func TestFollowsAFolder(t *testing.T) {
 
 	if got := cachedFiles(t, dir); len(got) != 2 {
 		t.Errorf("the folder holds %v", got)
+	}
+}
+
+const (
+	brokenPage = "---\ntitle: [\n---\nThe page is broken.\n"
+	draftPage  = "---\ndraft: true\n---\n# Secret\n\nThe recipe.\n"
+)
+
+// reveals reports whether get or search gives the secret page away.
+func (o *opened) reveals() (found bool) {
+	_ = o.Use(o.t.Context(), func(l *reply.Library) error {
+		text, _ := l.Get("glaze/secret", 0)
+		results, err := l.Search(reply.SearchRequest{Query: "recipe"})
+		found = strings.Contains(text, "The recipe") || err == nil && len(results.Hits) > 0
+		return nil
+	})
+	return found
+}
+
+func TestABrokenFileKeepsNoOtherPagePublished(t *testing.T) {
+	for name, c := range map[string]struct {
+		broken, file, text string // an empty text deletes the file
+		othersServed       bool
+	}{
+		"draft":                   {"kiln.md", "glaze/secret.md", draftPage, true},
+		"deleted":                 {"kiln.md", "glaze/secret.md", "", true},
+		"draft, broken settings":  {"docgen.yaml", "glaze/secret.md", draftPage, true},
+		"excluded by the setting": {"kiln.md", "docgen.yaml", "exclude: [glaze/**]\n", false},
+		"its folder's page":       {"kiln.md", "glaze/_index.md", draftPage, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, _ := newFolder(t)
+			writePage(t, dir, "docgen.yaml", "name: Pottery\n")
+			o := watch(t, dir)
+			o.await("the page", o.reveals)
+			writePage(t, dir, c.broken, brokenPage)
+			o.awaitLog(c.broken+":", 1)
+			if !o.reveals() {
+				t.Fatalf("a broken file alone took a page away\n%s", o.logged())
+			}
+			if c.text == "" {
+				must(t, os.Remove(filepath.Join(dir, c.file)))
+			} else {
+				writePage(t, dir, c.file, c.text)
+			}
+			o.await("the page to go", func() bool { return !o.reveals() })
+			if c.othersServed {
+				o.wantKiln("cold")
+			} else if _, err := o.kiln(); err == nil || !strings.Contains(err.Error(), c.broken+":") {
+				t.Errorf("got %v, want the build's error", err)
+			}
+
+			writePage(t, dir, "glaze/secret.md", brokenPage)
+			time.Sleep(50 * pollInterval)
+			if o.reveals() {
+				t.Error("the page came back by being broken itself")
+			}
+			must(t, os.RemoveAll(filepath.Join(dir, "docgen.yaml")))
+			must(t, os.RemoveAll(filepath.Join(dir, "glaze")))
+			writePage(t, dir, "glaze/secret.md", "# Secret\n\nThe recipe.\n")
+			writePage(t, dir, "kiln.md", "# Kiln\n\nThe kiln is hot.\n")
+			o.awaitKiln("hot")
+			o.await("the page to return", o.reveals)
+		})
 	}
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,7 +9,8 @@ import (
 
 // source produces the indexes of one slot. One goroutine uses it at a time.
 type source interface {
-	// load returns the index to serve from now on, or nil if that is the one it gave before.
+	// load returns the index to serve from now on, or nil if that is the one it gave before. An
+	// index that comes with an error is what remains fit to serve despite it.
 	load(ctx context.Context) (*mapping, error)
 	// pause is how long to wait before the next load, given how the last one went.
 	pause(failed bool) time.Duration
@@ -18,6 +20,8 @@ type source interface {
 type withdrawnError struct{ error }
 
 func (e withdrawnError) Unwrap() error { return e.error }
+
+func isWithdrawal(err error) bool { return errors.As(err, new(withdrawnError)) }
 
 // follow keeps one slot current until ctx ends.
 func (c *Catalog) follow(ctx context.Context, s *slot) {
@@ -29,11 +33,11 @@ func (c *Catalog) follow(ctx context.Context, s *slot) {
 			return
 		}
 		if m != nil {
-			err = c.accept(s, m)
+			err = cmp.Or(c.accept(s, m), err)
 		}
 		if err == nil {
 			logged = ""
-		} else if err.Error() != logged {
+		} else if err.Error() != logged || s.mapping != nil && isWithdrawal(err) {
 			logged = err.Error()
 			c.reject(s, err)
 		}
@@ -68,7 +72,7 @@ func (c *Catalog) accept(s *slot, m *mapping) error {
 
 // reject reports a failed load. The slot's index goes on serving unless it was destroyed or withdrawn.
 func (c *Catalog) reject(s *slot, cause error) {
-	if s.mapping != nil && !s.mapping.overwritten() && !errors.As(cause, new(withdrawnError)) {
+	if s.mapping != nil && !s.mapping.overwritten() && !isWithdrawal(cause) {
 		s.log.Warn("cannot update; still serving the previous index", "error", cause)
 		return
 	}
