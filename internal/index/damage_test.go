@@ -92,7 +92,7 @@ func TestEachRefusalHasItsOwnError(t *testing.T) {
 	file := smallFile(t)
 	newer := bytes.Clone(file)
 	newer[len("DOCGENIX")]++
-	for want, data := range map[error][]byte{index.ErrNotIndex: []byte("<html>"), index.ErrNewer: newer, index.ErrDamaged: append(file, 0)} {
+	for want, data := range map[error][]byte{index.ErrNotIndex: []byte("<html>"), index.ErrNewer: newer, index.ErrDamaged: append(bytes.Clone(file), 0)} {
 		if _, err := index.FromBytes("kiln.idx", data); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// So many pages are read before the first hit is chosen, and a few are always kept in hand.
-	firstRead, inHand = 8, 1
+	// Up to this many pages are read on the chance that their text lifts them.
+	firstRead = 8
 	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
 	mostRead = 16
 	// The best pages get more of their passages read, as they are the likeliest to hold the answer.
@@ -87,11 +87,7 @@ func (c *chooser) next() (option, bool) {
 				best = i
 			}
 		}
-		wanted := max(firstRead, len(c.chosen)+inHand)
-		if len(c.matcher.literals) > 0 && len(c.matcher.words) <= longestName && !c.sawLiteral {
-			wanted = max(wanted, mostRead)
-		}
-		if len(c.unread) > 0 && (best < 0 || c.read < wanted || c.unread[0].total > c.options[best].Score.Total()-c.options[best].Score.Close) {
+		if len(c.unread) > 0 && (best < 0 || c.mayBeat(&c.unread[0], &c.options[best])) {
 			c.readPage(c.unread[0])
 			c.unread = c.unread[1:]
 			continue
@@ -109,6 +105,16 @@ func (c *chooser) next() (option, bool) {
 		}
 		return chosen, true
 	}
+}
+
+// mayBeat reports whether a page is worth reading before best is taken. Reading adds to a score, so
+// it is if it is ahead without that, or close behind and few have been read.
+func (c *chooser) mayBeat(next *candidate, best *option) bool {
+	behind := best.Score.Total() - best.Score.Close - next.total
+	if len(c.matcher.literals) > 0 && len(c.matcher.words) <= longestName && !c.sawLiteral && c.read < mostRead {
+		return true
+	}
+	return behind < 0 || c.read < firstRead && behind < tuned.withinReach
 }
 
 func (c *chooser) readPage(from candidate) {

@@ -127,7 +127,7 @@ func (in *interpreter) addWord(i int) {
 		in.addCharacters(c, w.text)
 		return
 	}
-	in.addForms(c, w.text, 1)
+	in.addForms(c, w.text)
 	alternatives, isEveryday := in.alternativesAt(i), analysis.IsEveryday(in.stems[i]) && w.within == analysis.Word
 	if isEveryday && len(in.words) > longestName {
 		c.emphasis *= tuned.everyday
@@ -204,10 +204,10 @@ func (in *interpreter) addCharacters(c *concept, text string) {
 }
 
 // addForms adds a word and its inflections, as far as the indexes hold them.
-func (in *interpreter) addForms(c *concept, text string, fit float32) {
-	addKnown := func(form string, formFit float32) {
+func (in *interpreter) addForms(c *concept, text string) {
+	addKnown := func(form string, fit float32) {
 		if in.lex.knows(form) {
-			c.add(form, fit*formFit, 1)
+			c.add(form, fit, 1)
 		}
 	}
 	addKnown(text, 1)
@@ -223,7 +223,7 @@ func (in *interpreter) addForms(c *concept, text string, fit float32) {
 		addKnown(stem+"s", tuned.inflected)
 	}
 	for _, form := range in.lex.withStem(stem) {
-		c.add(form.term, fit*tuned.inflected, 1)
+		c.add(form.term, tuned.inflected, 1)
 	}
 	if !in.swedish || len(text) < 3 {
 		return
@@ -231,7 +231,7 @@ func (in *interpreter) addForms(c *concept, text string, fit float32) {
 	for _, stem := range analysis.SwedishStems(text) {
 		addKnown(stem, tuned.plural)
 		for _, form := range in.lex.withPrefix(stem, func(ending []byte) bool { return analysis.IsSwedishEnding(string(ending)) }) {
-			c.add(form.term, fit*tuned.plural, 1)
+			c.add(form.term, tuned.plural, 1)
 		}
 	}
 }

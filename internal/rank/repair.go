@@ -98,7 +98,7 @@ func (in *interpreter) extend(w *word, c *concept) {
 	}
 	if near := in.lex.near(w.text, 1); len(near) > 0 && near[0].pages >= doubtRatio*max(1, pages) && len(in.words) <= longestName+2 {
 		intended := in.addConcept(c.emphasis * tuned.intended)
-		in.addForms(intended, near[0].term, 1)
+		in.addForms(intended, near[0].term)
 		c.emphasis *= tuned.doubted
 		intended.position, c.position = c.position, -1
 		in.ofWord[slices.Index(in.ofWord, c)] = intended
@@ -121,7 +121,7 @@ func (in *interpreter) replace(w *word, c *concept) {
 	}
 	if len(longer) > 0 {
 		for _, u := range first(5, longer) {
-			in.addForms(c, u.term, 1)
+			in.addForms(c, u.term)
 		}
 		in.correct(w, longer[0].term)
 		return
@@ -145,7 +145,7 @@ func (in *interpreter) useNear(w *word, c *concept, near []usage) {
 	best := max(0, slices.IndexFunc(near, func(u usage) bool {
 		return i > 0 && in.lex.knows(in.words[i-1].text+u.term) || i+1 < len(in.words) && in.lex.knows(u.term+in.words[i+1].text)
 	}))
-	in.addForms(c, near[best].term, 1)
+	in.addForms(c, near[best].term)
 	for _, other := range first(3, near) {
 		if other.pages*4 >= near[best].pages {
 			c.add(other.term, tuned.fragment, 1)
@@ -165,12 +165,12 @@ func (in *interpreter) split(w *word, c *concept) bool {
 	if len(parts) < 2 {
 		return false
 	}
-	in.addForms(c, parts[0], 1)
+	in.addForms(c, parts[0])
 	for _, part := range parts[1:] {
 		next := in.addConcept(c.emphasis)
 		next.position = in.pairs
 		in.pairs++
-		in.addForms(next, part, 1)
+		in.addForms(next, part)
 	}
 	in.result.Corrections = append(in.result.Corrections, Correction{w.typed, strings.Join(parts, " ")})
 	return true

@@ -30,8 +30,8 @@ type weights struct {
 	namedInUnit, adjacentInUnit, literalInUnit, labelInUnit, partLabel, codeUnit float32
 
 	// Choosing hits.
-	sameText, sameName, samePage, askedFor float32
-	leastCover, leastOfBest                float32
+	sameText, sameName, samePage, withinReach, askedFor float32
+	leastCover, leastOfBest                             float32
 }
 
 var tuned = weights{
@@ -56,5 +56,5 @@ var tuned = weights{
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 
 	sameText: 0.1, sameName: 0.04, samePage: 0.047,
-	askedFor: 0.8, leastCover: 0.22, leastOfBest: 0.35,
+	withinReach: 0.1, askedFor: 0.75, leastCover: 0.22, leastOfBest: 0.35,
 }
