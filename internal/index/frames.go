@@ -26,8 +26,8 @@ type frame struct {
 // packer compresses frames for one goroutine.
 type packer struct{ encoder *zstd.Encoder }
 
-func newPacker() packer {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), // fails only on bad options
+func newPacker(level zstd.EncoderLevel) packer {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // fails only on bad options
 		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
 	return packer{encoder}
 }

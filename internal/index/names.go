@@ -65,15 +65,17 @@ func (a *analyser) names(meta *site.Meta) []name {
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
-	var words []string
+	words := make([]string, 0, mostNameWords)
 	for runs := analysis.NewRuns(analysis.Normalize([]byte(text))); runs.Next() && len(words) < mostNameWords; {
 		refs, base := a.cache.terms(runs.Bytes()), uint8(len(words))
 		for i, term := range a.cache.splitter.Split(runs.Bytes()) {
 			if int(base)+term.Last >= mostNameWords {
 				continue
 			}
-			if term.Form == analysis.Word {
+			if term.Form == analysis.Word && field <= File {
 				words = append(words, string(term.Text))
+			} else if term.Form == analysis.Word {
+				words = append(words, "") // only counted
 			}
 			to = append(to, name{refs[i].number, field, base + refs[i].first, base + refs[i].last, term.Form == analysis.Word})
 		}
@@ -84,7 +86,7 @@ func (a *analyser) appendNames(to []name, field Field, text string) []name {
 	// Neighbours are joined, so that "keyvault" finds "Key Vault".
 	for last := 1; last < len(words); last++ {
 		if pair := words[last-1] + words[last]; len(pair) <= analysis.MaxTerm && !analysis.IsUnspaced(pair) && !analysis.IsUnspaced(words[last]) {
-			refs := a.cache.vocabulary.appendRefs(nil, []analysis.Term{{Text: []byte(pair), Form: analysis.Snake}})
+			refs := a.cache.vocabulary.appendRefs(make([]termRef, 0, 1), analysis.Term{Text: []byte(pair), Form: analysis.Snake})
 			to = append(to, name{refs[0].number, field, uint8(last - 1), uint8(last), false})
 		}
 	}

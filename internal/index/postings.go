@@ -9,44 +9,6 @@ import (
 // Posting is an entry of a list: a passage, a page's field or a term, and what is known of it there.
 type Posting struct{ Number, Value uint32 }
 
-// growingList is a list being collected, in a form that is quick to append to.
-type growingList struct {
-	pairs    pairs
-	next     uint32 // the least number that may follow
-	nextPage uint32
-	count    uint32
-	pages    uint32
-}
-
-func (l *growingList) add(number uint32, value uint8, page uint32) {
-	l.pairs = append(binary.AppendUvarint(l.pairs, uint64(number-l.next)), value)
-	l.next = number + 1
-	l.count++
-	if page >= l.nextPage {
-		l.nextPage = page + 1
-		l.pages++
-	}
-}
-
-// pairs is entries, each a gap as a varint and a value as a byte.
-type pairs []byte
-
-func (l *growingList) afterFirst() pairs {
-	_, n := binary.Uvarint(l.pairs)
-	return l.pairs[n+1:]
-}
-
-func (rest pairs) each(visit func(gap uint64, value uint8)) {
-	for len(rest) > 0 {
-		gap, n := uint64(rest[0]), 1
-		if gap >= 0x80 {
-			gap, n = binary.Uvarint(rest)
-		}
-		visit(gap, rest[n])
-		rest = rest[n+1:]
-	}
-}
-
 // survey finds which Exp-Golomb order codes the gaps shortest, and the commonest value.
 func (l *growingList) survey() (order int, usual uint8) {
 	var widths [33]int

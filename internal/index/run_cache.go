@@ -75,7 +75,7 @@ func (c *runCache) terms(run []byte) []termRef {
 			c.refs = c.refs[:0]
 		}
 		r.start = uint32(len(c.refs))
-		c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run))
+		c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run)...)
 		r.end = uint32(len(c.refs))
 		c.runs[string(run)] = r
 	}

@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 // searchBuilder collects analysed pages, in the site's order, into the search half.
 type searchBuilder struct {
-	vocabulary vocabulary
-	mentions   []growingList // by term
+	vocabulary *vocabulary
+	mentions   listsByTerm
 	pages      []builtPage
 	passages   []builtPassage
 	ids        []byte
@@ -37,11 +39,11 @@ type link struct{ to, term, from uint32 }
 const anyTerm = math.MaxUint32
 
 func newSearchBuilder() *searchBuilder {
-	return &searchBuilder{vocabulary: vocabulary{numbers: map[string]uint32{}}, categories: map[string]int{}}
+	return &searchBuilder{vocabulary: newVocabulary(), categories: map[string]int{}}
 }
 
 func (b *searchBuilder) newAnalyser() *analyser {
-	return &analyser{cache: newRunCache(&b.vocabulary)}
+	return &analyser{cache: newRunCache(b.vocabulary)}
 }
 
 func (b *searchBuilder) add(found *analysed) {
@@ -52,10 +54,7 @@ func (b *searchBuilder) add(found *analysed) {
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
 			for _, m := range mentions[:p.mentions] {
-				for int(m.term) >= len(b.mentions) {
-					b.mentions = append(b.mentions, make([]growingList, 4096)...)
-				}
-				b.mentions[m.term].add(passage, uint8(m.value), number)
+				b.mentions.of(m.term).add(passage, uint8(m.value), number)
 			}
 			mentions = mentions[p.mentions:]
 			b.passages = append(b.passages, builtPassage{number, lengthOf(p.words)})
@@ -89,8 +88,7 @@ func (b *searchBuilder) category(name string) int {
 }
 
 // namesAndPages makes the lists of names, by term, and the page table.
-func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
-	lists = make([]growingList, len(b.vocabulary.terms))
+func (b *searchBuilder) namesAndPages() (lists listsByTerm, table []byte) {
 	rarity := b.nameRarity()
 	slices.SortFunc(b.links, func(x, y link) int {
 		return cmp.Or(cmp.Compare(x.to, y.to), cmp.Compare(x.term, y.term), cmp.Compare(x.from, y.from))
@@ -99,7 +97,7 @@ func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
 	var postings []namePosting
 	for i, page := range b.pages {
 		number, inbound := uint32(i), uint8(0)
-		postings = weighNames(postings[:0], page.names, rarity)
+		postings, b.pages[i].names = weighNames(postings[:0], page.names, rarity), nil
 		for len(links) > 0 && links[0].to == number {
 			n := 1
 			for n < len(links) && links[n].to == number && links[n].term == links[0].term {
@@ -116,8 +114,8 @@ func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
 			return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
 		})
 		for _, p := range postings {
-			if slot := number*uint32(fieldSlots) + uint32(p.field); slot >= lists[p.term].next {
-				lists[p.term].add(slot, p.value, number)
+			if slot, list := number*uint32(fieldSlots)+uint32(p.field), lists.of(p.term); slot >= list.next {
+				list.add(slot, p.value, number)
 			}
 		}
 		table = le.AppendUint16(le.AppendUint32(table, uint32(page.firstPassage)), uint16(page.category))
@@ -128,7 +126,7 @@ func (b *searchBuilder) namesAndPages() (lists []growingList, table []byte) {
 
 // nameRarity weighs a word by how few titles hold it.
 func (b *searchBuilder) nameRarity() func(term uint32) float64 {
-	titles := make([]int32, len(b.vocabulary.terms))
+	titles := make([]int32, b.vocabulary.size())
 	for _, page := range b.pages {
 		for _, n := range page.names {
 			if n.field == Title {
@@ -148,16 +146,20 @@ type entry struct {
 	size   int // of the packed list
 }
 
-func (b *searchBuilder) entries(names []growingList) []entry {
-	var entries []entry
-	for number, term := range b.vocabulary.terms {
-		if number < len(b.mentions) {
-			if listed, isWord := b.vocabulary.worth(number, &b.mentions[number]); listed {
-				entries = append(entries, entry{term: term, list: &b.mentions[number], isWord: isWord})
-			}
+// entries returns the sorted entries for the terms that have lists, each behind mark.
+func (b *searchBuilder) entries(mark string, lists *listsByTerm) []entry {
+	entries := make([]entry, 0, lists.count)
+	text := string(b.vocabulary.text)
+	for number := range b.vocabulary.size() {
+		list := lists.find(uint32(number))
+		if list == nil {
+			continue
 		}
-		if names[number].count > 0 {
-			entries = append(entries, entry{term: nameMark + term, list: &names[number]})
+		start, end := b.vocabulary.bounds(number)
+		if mark != "" {
+			entries = append(entries, entry{term: mark + text[start:end], list: list})
+		} else if listed, isWord := worth(text[start:end], b.vocabulary.forms[number], list); listed {
+			entries = append(entries, entry{term: text[start:end], list: list, isWord: isWord})
 		}
 	}
 	slices.SortFunc(entries, byTerm)
@@ -178,16 +180,23 @@ func packLists(entries []entry, d domains) (packed []byte) {
 
 // finish writes the search half and ends the file.
 func (b *searchBuilder) finish(file *containerWriter) error {
-	names, pageTable := b.namesAndPages()
-	entries := b.entries(names)
-
+	var named []entry
+	var pageTable []byte
+	var working sync.WaitGroup
+	working.Go(func() {
+		var names listsByTerm
+		names, pageTable = b.namesAndPages()
+		named = b.entries(nameMark, &names)
+	})
+	mentioned := b.entries("", &b.mentions)
+	ids := newPacker(zstd.SpeedDefault).pack(b.ids)
+	working.Wait()
+	entries := slices.Concat(named, mentioned) // the mark sorts first
 	d := domainsFor(len(b.passages), len(b.pages), len(entries))
 
 	const shares = 8
 	var postings [shares + 2][]byte
 	var trigrams, stems []entry
-	var ids frame
-	var working sync.WaitGroup
 	working.Go(func() {
 		trigrams = groupWords(entries, trigramMark, wordTrigrams)
 		postings[shares] = packLists(trigrams, d)
@@ -195,7 +204,6 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 	working.Go(func() {
 		stems = groupWords(entries, stemMark, otherStem)
 		postings[shares+1] = packLists(stems, d)
-		ids = newPacker().pack(b.ids)
 	})
 	for i := range shares {
 		working.Go(func() { postings[i] = packLists(entries[len(entries)*i/shares:len(entries)*(i+1)/shares], d) })

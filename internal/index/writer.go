@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/klauspost/compress/zstd"
+
 	"docgen/internal/passage"
 	"docgen/site"
 )
@@ -22,7 +24,8 @@ type Writer struct {
 
 	open        *batch
 	pages       int
-	todo, queue chan *batch // to the workers; to the collector, in order
+	todo, queue chan *batch    // to the workers; to the collector, in order
+	spare       chan []mention // back from the collector, to be filled again
 	running     sync.WaitGroup
 
 	frames  frameTable
@@ -57,7 +60,7 @@ func NewWriter(out io.Writer, info site.Info, flat bool) *Writer {
 	w := &Writer{
 		file: newContainerWriter(out), search: newSearchBuilder(),
 		site: siteRecord{info.Name, info.Summary, info.Notes, info.BaseURL, info.Version, info.Dialect, flat},
-		todo: make(chan *batch, 4*workers), queue: make(chan *batch, 4*workers),
+		todo: make(chan *batch, 4*workers), queue: make(chan *batch, 4*workers), spare: make(chan []mention, 4*workers),
 	}
 	for range workers {
 		w.running.Go(w.work)
@@ -97,12 +100,17 @@ func (w *Writer) submit() {
 }
 
 func (w *Writer) work() {
-	analyser, packer := w.search.newAnalyser(), newPacker()
+	analyser, packer := w.search.newAnalyser(), newPacker(zstd.SpeedBetterCompression)
+	var cutter passage.Cutter
 	var stream, record []byte
 	for b := range w.todo {
+		select {
+		case b.analysed.mentions = <-w.spare:
+		default:
+		}
 		stream = stream[:0]
 		for _, page := range b.pages {
-			passages := passage.Cut(page)
+			passages := cutter.Cut(page)
 			b.offsets, record = append(b.offsets, len(stream)), appendRecord(record[:0], page, passages)
 			stream = append(appendString(stream, record), page.Text...)
 			analyser.page(&b.analysed, page, passages)
@@ -125,6 +133,10 @@ func (w *Writer) collect() {
 			w.file.write(f.packed)
 		}
 		w.search.add(&b.analysed)
+		select {
+		case w.spare <- b.analysed.mentions[:0]:
+		default:
+		}
 	}
 }
 

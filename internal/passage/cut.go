@@ -45,9 +45,16 @@ type place struct {
 	lead, opener []byte
 }
 
+// Cutter cuts pages, reusing its memory. Its zero value is ready.
+type Cutter struct {
+	passages []Passage
+	places   []place
+}
+
 // Cut divides a page at its headings, and long sections at the best seams between their blocks.
-func Cut(page *site.Page) []Passage {
-	var c cutter
+// The passages last until the next call.
+func (c *Cutter) Cut(page *site.Page) []Passage {
+	c.passages = c.passages[:0]
 	start := 0
 	for _, heading := range page.Headings {
 		c.section(page.Text, start, heading.Start)
@@ -57,12 +64,7 @@ func Cut(page *site.Page) []Passage {
 	return c.passages
 }
 
-type cutter struct {
-	passages []Passage
-	places   []place
-}
-
-func (c *cutter) section(text []byte, start, end int) {
+func (c *Cutter) section(text []byte, start, end int) {
 	if start == end {
 		return
 	}
@@ -99,7 +101,7 @@ func nextCut(places []place, end int) int {
 }
 
 // findPlaces lists every line of a section, with what a reader who starts there has missed.
-func (c *cutter) findPlaces(text []byte) {
+func (c *Cutter) findPlaces(text []byte) {
 	var lead, opener []byte
 	var before Lines // the last line that was not blank
 	afterBlank, topic := true, -1
@@ -162,7 +164,7 @@ func seamBefore(line, before *Lines, afterBlank, introduced bool) seam {
 }
 
 // addLine adds the start of a line, and places inside it if no passage could hold it.
-func (c *cutter) addLine(text []byte, line *Lines, here place) {
+func (c *Cutter) addLine(text []byte, line *Lines, here place) {
 	if here.at = line.Start; here.at > 0 {
 		c.places = append(c.places, here)
 	}

@@ -14,7 +14,7 @@ import (
 
 func checkCut(t *testing.T, page *site.Page) []passage.Passage {
 	t.Helper()
-	passages, end := passage.Cut(page), 0
+	passages, end := new(passage.Cutter).Cut(page), 0
 	for _, p := range passages {
 		if p.Start != end || p.End <= p.Start || p.End-p.Start > passage.MaxSize {
 			t.Fatalf("passage %d-%d follows %d", p.Start, p.End, end)

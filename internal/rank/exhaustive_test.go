@@ -58,7 +58,7 @@ func TestPostingsHoldEveryWordOfEveryPassage(t *testing.T) {
 	listed := map[string][]index.Posting{}
 	number := uint32(0)
 	for _, page := range s.pages {
-		for _, p := range passage.Cut(page) {
+		for _, p := range new(passage.Cutter).Cut(page) {
 			for word := range wordsOf(page.Text[p.Start:p.End]) {
 				if listed[word] == nil {
 					listed[word] = s.searcher.MentionPostings(nil, s.searcher.Mentions(word))
@@ -157,7 +157,7 @@ func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
 		quoted := phrasesOf(`"` + text + `"`)[0]
 		var want []string
 		for _, page := range s.pages {
-			if slices.ContainsFunc(passage.Cut(page), func(p passage.Passage) bool {
+			if slices.ContainsFunc(new(passage.Cutter).Cut(page), func(p passage.Passage) bool {
 				text := page.Text[p.Start:p.End]
 				words := wordsOf(text)
 				return bytes.Contains(analysis.Quoted(nil, withoutLinks(text)), quoted.text) &&
