@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"docgen/generate"
 	"docgen/internal/index"
 )
 
@@ -121,6 +122,9 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 	}
 	folder, by, _ := cutSuffix(id)
 	for _, s := range shelves {
+		if address, _ := s.pathOf(id); address == generate.ListName { // every page file links to it
+			folder = ""
+		}
 		if text, found := s.contents(strings.Trim(folder, "/"), max(1, by.passage), room); found {
 			return text, nil
 		}

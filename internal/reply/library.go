@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -14,8 +15,8 @@ import (
 	"docgen/internal/index"
 )
 
-// Latest is the version that stands for the highest one.
-const Latest = "latest"
+// latest is the version that stands for the highest one.
+const latest = "latest"
 
 // Set is one version of one site's docs.
 type Set struct {
@@ -75,7 +76,7 @@ func labelSafe(name string) string {
 func compareVersions(a, b string) int {
 	standing := func(version string) int {
 		switch v := semantic(version); {
-		case version == Latest:
+		case version == latest:
 			return 3
 		case !semver.IsValid(v):
 			return 0
@@ -84,7 +85,16 @@ func compareVersions(a, b string) int {
 		}
 		return 2
 	}
-	return cmp.Or(cmp.Compare(standing(a), standing(b)), semver.Compare(semantic(a), semantic(b)), cmp.Compare(a, b))
+	return cmp.Or(cmp.Compare(standing(a), standing(b)), semver.Compare(semantic(a), semantic(b)),
+		cmp.Compare(revision(a), revision(b)), cmp.Compare(a, b))
+}
+
+// revision is the fourth number of a version such as "4.8.0.12", which semver has no place for.
+func revision(version string) (n int) {
+	if numbers := strings.Split(version, "."); len(numbers) > 3 {
+		n, _ = strconv.Atoi(numbers[3])
+	}
+	return n
 }
 
 // semantic spells a version as package semver wants it: "24.04-rc1" becomes "v24.4.0-rc1".
@@ -102,7 +112,7 @@ func semantic(version string) string {
 	if isPre {
 		pre = "-" + pre
 	}
-	return "v" + strings.Join(numbers, ".") + pre
+	return "v" + strings.Join(numbers[:3], ".") + pre
 }
 
 // Sets returns the sets by name, each name's latest version first.
@@ -166,7 +176,7 @@ func (l *Library) choose(name, version string) ([]Set, error) {
 	if len(named) == 0 {
 		return nil, notAmong("docs", name, l.names())
 	}
-	if version == "" || strings.EqualFold(version, Latest) {
+	if version == "" || strings.EqualFold(version, latest) {
 		return keep(named, func(s Set) bool { return s.isLatest }), nil
 	}
 	bare := func(version string) string { return strings.TrimPrefix(labelSafe(strings.ToLower(version)), "v") }
@@ -175,7 +185,7 @@ func (l *Library) choose(name, version string) ([]Set, error) {
 	}
 	series := keep(named, func(s Set) bool { return strings.HasPrefix(bare(s.Version), bare(version)+".") })
 	if len(series) == 0 {
-		return nil, notAmong("version", version, append([]string{Latest}, versionsOf(named)...))
+		return nil, notAmong("version", version, append([]string{latest}, versionsOf(named)...))
 	}
 	return slices.CompactFunc(series, func(a, b Set) bool { return a.Name == b.Name }), nil
 }

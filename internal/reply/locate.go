@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"docgen/internal/index"
 	"docgen/internal/suggest"
 )
@@ -99,9 +101,12 @@ func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 	return page, asFolder
 }
 
+// first returns the first page with a name, however its accents are composed.
 func (s *shelf) first(key index.Key, name string) *index.Record {
-	for _, page := range s.searcher.Lookup(s.store, key, name) {
-		return page
+	for _, spelling := range slices.Compact([]string{name, norm.NFC.String(name), norm.NFD.String(name)}) {
+		for _, page := range s.searcher.Lookup(s.store, key, spelling) {
+			return page
+		}
 	}
 	return nil
 }
@@ -215,12 +220,12 @@ func sectionNamed(page *index.Record, anchor string) (int, bool) {
 		return wholePage, true
 	}
 	unescaped, _ := url.PathUnescape(anchor)
-	loose := -1
+	loose, composed := -1, norm.NFC.String(anchor)
 	for i, h := range page.Headings {
 		if h.Anchor == anchor || h.Anchor == unescaped {
 			return i, true
 		}
-		if loose < 0 && (strings.EqualFold(h.Anchor, anchor) || strings.EqualFold(h.Text, anchor)) {
+		if loose < 0 && (strings.EqualFold(h.Anchor, composed) || strings.EqualFold(h.Text, composed)) {
 			loose = i
 		}
 	}

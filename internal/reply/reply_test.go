@@ -32,6 +32,7 @@ func manual(t *testing.T, baseURL string) *Library {
 		"clay/wet clay.markdown": "# Wet clay\n\nKeep it covered.\n",
 		"clay/c#.md":             "# C sharp\n\nA client.\n",
 		"clay.md":                "# Clay\n\nMud.\n",
+		"glac\u00e9.md":          "# Icing\n\nSweet.\n\n## Caf\u00e9\n\nBitter.\n",
 		"[slug].md":              "# Routes\n\nBy name.\n",
 		"clay/old~2.md":          "# Old\n\nA backup.\n",
 	}, site.Options{Name: "Kiln", BaseURL: baseURL})
@@ -82,10 +83,13 @@ func TestGetTakesEveryNameOfAPage(t *testing.T) {
 		"clay":                                            "# Clay",
 		"clay/":                                           "Mud.\n\n3 pages in clay/\n",
 		"clay/~3+":                                        "3 pages in clay/\n[clay/",
+		"glace\u0301#cafe\u0301":                          "Bitter.",
+		"../llms.txt":                                     "# Kiln (9 pages)",
+		"https://other.example/llms.txt":                  "error: no page",
 		"[slug]":                                          "# Routes",
 		"[[slug]]":                                        "# Routes",
 		"docs:guide/fire":                                 "# Firing",
-		"/":                                               "A manual.\n\n# Kiln (8 pages)",
+		"/":                                               "A manual.\n\n# Kiln (9 pages)",
 		"guide/":                                          "# Guide\n\nStart with [firing](https://kiln.example/docs/guide/fire.md#cones).\n\n2 pages in guide/\n",
 		"":                                                "[guide/fire] Firing\n",
 		"guide/frie":                                      `error: no page "guide/frie"; nearest: [guide/fire]`,
@@ -196,6 +200,15 @@ func TestSearchSaysWhatItDid(t *testing.T) {
 		{Query: strings.Repeat("a ", MaxQuery)}:     "error: the query is over",
 	} {
 		checkHas(t, request.Query, outcome(l.Search(request)), want)
+	}
+}
+
+func TestVersionsAreInOrder(t *testing.T) {
+	rising := []string{"next", "5.0.0-rc.1", "4.8", "4.8.0.9", "4.8.0.12", "v4.10", "24.04", "latest"}
+	for i := 1; i < len(rising); i++ {
+		if compareVersions(rising[i-1], rising[i]) >= 0 {
+			t.Errorf("%s is not below %s", rising[i-1], rising[i])
+		}
 	}
 }
 
