@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"docgen/site/internal/clean"
 	"docgen/site/internal/project"
 )
@@ -33,7 +35,7 @@ func (l *linker) toOther(ref reference) clean.Target {
 	}
 	_, isFolder := l.targets().byRoute()[routeKey(route)]
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
-	isAsset = isAsset || l.rules.Serves != nil && l.rules.Serves(route)
+	isAsset = isAsset || isOwnOutput(route) || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
 		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
 	}
@@ -41,6 +43,11 @@ func (l *linker) toOther(ref reference) clean.Target {
 		return clean.Target{}
 	}
 	return l.point(EscapePath(route)+ref.suffix, -1)
+}
+
+// isOwnOutput reports whether a build writes a file other than a page at the route.
+func isOwnOutput(route string) bool {
+	return doublestar.MatchUnvalidated("{llms.txt,llms-full.txt,llms.idx,llms/llms-*.txt}", route)
 }
 
 // assetRoute returns where a file among the pages is served, given its path below their root. The

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"docgen/site/internal/clean"
+	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -18,7 +19,7 @@ func CleanPage(m Meta, data []byte, resolve func(destination string) (string, in
 	}
 	// Front matter that does not parse stays as text: the reader has no way to mend it.
 	front, body, _ := project.SplitFront(source.New("", m.Source, text))
-	doc, err := clean.Parse(body.Bytes, clean.Options{Describe: true})
+	doc, err := clean.Parse(markup.MendFences(body).Bytes, clean.Options{Describe: true})
 	if err != nil {
 		return nil, err
 	}

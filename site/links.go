@@ -231,6 +231,9 @@ func (l *linker) anchor(to *entry, ref reference) string {
 	if !ok {
 		anchor, ok = anchors.Find(strings.ToLower(ref.fragment))
 	}
+	if !ok && l.rules.TermAnchors {
+		anchor, ok = l.termAnchorsOf(to).Find(ref.fragment)
+	}
 	if !ok && !isBrowserFragment(ref.fragment) {
 		l.warn(ref, fmt.Sprintf("broken link %q: the page has no such anchor", ref.written), &anchorHint{l.Site, to, strings.Clone(ref.fragment)})
 		anchor = ref.fragment

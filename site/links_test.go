@@ -59,3 +59,18 @@ func TestLinksByAddress(t *testing.T) {
 		"\n\n[x](~/m/index.md) ![x](~/m/logo.png) [x](~/shop) [x](~/api/) [x](~/m/clay/mxi/)\n")
 	equal(t, b.warnings(), []string{`content/clay/a.md:6: broken link "/m/clay/mxi/": no such page or file; did you mean "/m/clay/mix/"?`})
 }
+
+func TestLinksToTerraformArguments(t *testing.T) {
+	enter(t, files{
+		"r/oven.html.markdown": "# kiln_oven\n\n## Arguments\n\n* `name` - A.\n* `timeouts` - B.\n\n`other`\n\n## Timeouts\n\n- `name` - C.\n  - `max_heat` - D.",
+		"r/wheel.html.markdown": "# kiln_wheel\n\n[a](oven#name) [b](oven#name-1) [c](oven#name-2) [d](oven#max_heat) [e](oven#timeouts) [f](#size-1)\n\n" +
+			"[g](oven#name-3) [h](oven#other)\n\n## Arguments\n\n* `size`",
+	})
+	b := build(t, ".", Options{})
+	equal(t, strings.ReplaceAll(strings.Split(b.text("resources/wheel"), "\n")[2], "../resources/oven.md", ""),
+		"[a](#arguments) [b](#arguments) [c](#timeouts) [d](#timeouts) [e](#timeouts) [f](#arguments)")
+	equal(t, b.warnings(), []string{
+		`r/wheel.html.markdown:5: broken link "oven#name-3": the page has no such anchor`,
+		`r/wheel.html.markdown:5: broken link "oven#other": the page has no such anchor`,
+	})
+}

@@ -68,27 +68,43 @@ func (s *Site) queue(ctx context.Context, channels ...chan<- *batch) error {
 	return nil
 }
 
+// renderBatch does not wait for the page in hand once ctx ends: no parser can be stopped, and a huge
+// page takes seconds. That page is finished in the background and dropped.
 func (s *Site) renderBatch(ctx context.Context, b *batch, prepare func(*Page) error) error {
-	for i, e := range b.entries {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		page, err := s.renderGuarded(e)
-		if err != nil {
-			s.fail(err)
-		}
-		if err != nil || len(b.pages) < i {
-			continue
-		}
-		if prepare != nil {
+	rendered := make(chan []*Page, 1)
+	go func() { rendered <- s.renderAll(ctx, b.entries) }()
+	select {
+	case b.pages = <-rendered:
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if prepare != nil {
+		for _, page := range b.pages {
 			if err := prepare(page); err != nil {
 				return err
 			}
 		}
-		b.pages = append(b.pages, page)
 	}
 	close(b.done)
 	return nil
+}
+
+// renderAll returns the pages before the first that fails, and records every failure.
+func (s *Site) renderAll(ctx context.Context, entries []*entry) []*Page {
+	pages := make([]*Page, 0, len(entries))
+	for i, e := range entries {
+		if ctx.Err() != nil {
+			break
+		}
+		if page, err := s.renderGuarded(e); err != nil {
+			s.fail(err)
+		} else if len(pages) == i {
+			pages = append(pages, page)
+		}
+	}
+	return pages
 }
 
 // renderGuarded turns a panic into an error that names the page: a server that follows a folder

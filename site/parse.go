@@ -6,6 +6,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/dialect"
 	"docgen/site/internal/clean"
+	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
 
@@ -33,6 +34,20 @@ func (s *Site) anchorsOf(e *entry) clean.Anchors {
 	return e.anchors
 }
 
+// termAnchorsOf is anchorsOf with the anchors of terms. Pages have many and links name few, so they
+// are worked out only for a fragment that is not found otherwise.
+func (s *Site) termAnchorsOf(e *entry) clean.Anchors {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.termAnchors == nil {
+		e.termAnchors = &clean.Anchors{}
+		if p, err := s.parseWith(e, clean.Options{TermAnchors: true}); err == nil {
+			*e.termAnchors = p.doc.Anchors
+		}
+	}
+	return *e.termAnchors
+}
+
 // takeParsed returns the page for writing, and lets go of all that was kept for it.
 func (s *Site) takeParsed(e *entry) (*parsed, error) {
 	e.mu.Lock()
@@ -47,20 +62,29 @@ func (s *Site) takeParsed(e *entry) (*parsed, error) {
 	return p, nil
 }
 
-// parse reads a page, expands its dialect's markup and parses the result. The caller holds e.mu.
+// parse parses a page for writing, and notes its anchors. The caller holds e.mu.
 func (s *Site) parse(e *entry) (*parsed, error) {
 	e.hasAnchors = true
+	p, err := s.parseWith(e, clean.Options{Describe: e.Description == ""})
+	if err == nil {
+		e.anchors = p.doc.Anchors
+	}
+	return p, err
+}
+
+// parseWith reads a page, expands its dialect's markup and parses the result.
+func (s *Site) parseWith(e *entry, o clean.Options) (*parsed, error) {
 	body, err := s.body(e)
 	if err != nil {
 		return nil, err
 	}
-	text := s.dialect.Expand(e.Doc, body)
-	doc, err := clean.Parse(text.Bytes, clean.Options{Slug: s.rules.Slug, RepeatMark: s.rules.RepeatMark, Describe: e.Description == ""})
+	text := markup.MendFences(s.dialect.Expand(e.Doc, body))
+	o.Slug, o.RepeatMark = s.rules.Slug, s.rules.RepeatMark
+	doc, err := clean.Parse(text.Bytes, o)
 	if limit, ok := errors.AsType[*clean.LimitError](err); ok {
 		const fix = "simplify it, or exclude the page in docgen.yaml"
 		return nil, diag.List{{Pos: text.Pos(limit.Offset), Severity: diag.Error, Text: limit.Text, Fix: fix}}
 	}
-	e.anchors = doc.Anchors
 	return &parsed{text, doc}, nil
 }
 

@@ -58,10 +58,11 @@ type entry struct {
 	file     *file
 	position int // in the site's order; -1 if it is not published
 
-	mu         sync.Mutex
-	hasAnchors bool // the page has been parsed
-	anchors    clean.Anchors
-	parked     *parsed
+	mu          sync.Mutex
+	hasAnchors  bool // the page has been parsed
+	anchors     clean.Anchors
+	termAnchors *clean.Anchors // nil until a link needs them
+	parked      *parsed
 }
 
 // A file is what Load learnt of a source file.

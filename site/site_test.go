@@ -1,10 +1,12 @@
 package site
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -241,6 +243,30 @@ func TestGitIgnore(t *testing.T) {
 	equal(t, build(t, "build", Options{}).ids(), []string{"a.tmp"})
 }
 
+func TestTrackedFilesAreNotIgnored(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	enter(t, files{"r/.gitignore": "api/\n{a}.md", "r/a.md": "", "r/api/kept.md": "", "r/api/local.md": ""})
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	git := func(args string) {
+		t.Helper()
+		if out, err := exec.CommandContext(t.Context(), "git", strings.Fields("-C r "+args)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", args, err, out)
+		}
+	}
+	git("init")
+	git("add -f .gitignore api/kept.md")
+	equal(t, build(t, "r", Options{}).ids(), []string{"a", "api/kept"})
+	git("update-index --index-version 4")
+	equal(t, build(t, "r", Options{}).ids(), []string{"a", "api/kept"})
+
+	git("-c user.name=test -c user.email=test@example.com commit -m pages")
+	git("worktree add ../linked")
+	write(t, files{"r/.git/info/exclude": "mine.md", "linked/mine.md": "", "linked/api/local.md": ""})
+	equal(t, build(t, "linked", Options{}).ids(), []string{"api/kept"})
+}
+
 func TestDetection(t *testing.T) {
 	enter(t, files{
 		".git/HEAD": "", "README.md": "", "notes/n.md": "", "website/mkdocs.yml": "site_name: Kiln\ndocs_dir: ../manual\nexclude_docs: staff.md",
@@ -338,6 +364,29 @@ func TestPanicNamesThePage(t *testing.T) {
 	}
 }
 
+// stalling interrupts the build from within a page that does not end before the test does.
+type stalling struct {
+	dialect.Dialect
+	interrupt func()
+	end       <-chan struct{}
+}
+
+func (d stalling) Expand(_ *dialect.Doc, body *source.Text) *source.Text {
+	d.interrupt()
+	<-d.end
+	return body
+}
+
+func TestInterruptDoesNotWaitForAPage(t *testing.T) {
+	enter(t, files{"a.md": ""})
+	s := build(t, ".", Options{}).Site
+	ctx, cancel := context.WithCancel(t.Context())
+	s.dialect = stalling{interrupt: cancel, end: t.Context().Done()}
+	if err := s.Pages(ctx, nil, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("error = %v", err)
+	}
+}
+
 func TestPagesStopsAtTheFirstError(t *testing.T) {
 	tree := files{}
 	for i := range 20 * batchPages {
@@ -354,4 +403,25 @@ func TestPagesStopsAtTheFirstError(t *testing.T) {
 	if err := s.Pages(t.Context(), nil, pass); err == nil || !strings.Contains(err.Error(), "7.md: the file changed during the build") {
 		t.Errorf("a page that turned draft after Load gave %v", err)
 	}
+}
+
+func TestDenseMarkupIsRefused(t *testing.T) {
+	dense := strings.Repeat("<b>a", source.MaxMarks/4+1)
+	enter(t, files{
+		"page/a.md": dense + dense, "config/mkdocs.yml": "extra: [" + strings.Repeat("1,", source.MaxMarks) + "]",
+		"loop/_config.yml": "", "loop/a.md": front("") + "{% for i in (1..3) %}" + dense + "{% endfor %}",
+	})
+	const limit = " has more than 3 million punctuation marks and line ends"
+	refused(t, "page", "a.md: the file"+limit)
+	refused(t, "config", "mkdocs.yml: the file"+limit)
+	refused(t, "loop", "a.md:4: the page"+limit)
+}
+
+func TestAnchorAfterAFenceClosesIt(t *testing.T) {
+	const shown = "````\n```<a name=\"kept\"></a>\n````\n"
+	enter(t, files{"a.md": "# A\n\n```\na\\.\n\n\n```<a name=\"one\"></a>\n\nProse\\.\n\n" +
+		"1. ~~~\n   b\n   ~~~<a id=\"two\"></a>More\\.\n\n" + shown + "\n[x](#one) [y](#two)\n"})
+	b := build(t, ".", Options{})
+	equal(t, b.text("a"), "# A\n\n```\na\\.\n\n\n```\n\nProse.\n\n1. ~~~\n   b\n   ~~~\n   More.\n\n"+shown+"\n[x](#a) [y](#a)\n")
+	equal(t, b.warnings(), []string{""})
 }

@@ -120,6 +120,8 @@ type Site struct {
 	Slug func(heading string) string
 	// RepeatMark stands between a repeated anchor and its number; "" means "-".
 	RepeatMark string
+	// TermAnchors says that a list item which opens with a code span has an anchor of that name.
+	TermAnchors bool
 	// Retitle, if not nil, makes a page's title from the heading that would otherwise be it.
 	Retitle func(doc *Doc, heading string) string
 }

@@ -63,7 +63,7 @@ func openTerraform(env Env) (Dialect, error) {
 }
 
 func (t *terraform) Site() Site {
-	return Site{Roots: []Root{{Dir: t.dir}}, Unrendered: true, Retitle: terraformTitle}
+	return Site{Roots: []Root{{Dir: t.dir}}, Unrendered: true, TermAnchors: true, Retitle: terraformTitle}
 }
 
 // terraformPlace is where a page stands in the sidebar.

@@ -10,6 +10,8 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"docgen/site/internal/source"
+
 	"github.com/yuin/goldmark/v2/ast"
 	tables "github.com/yuin/goldmark/v2/extension/ast"
 	"golang.org/x/text/unicode/norm"
@@ -20,6 +22,9 @@ type Options struct {
 	Slug       func(heading string) string // nil means GitHub's rule
 	RepeatMark string                      // "" means "-"
 	Describe   bool
+	// TermAnchors gives each list item that opens with a code span the anchors "name" and "name-1",
+	// counting up for each further item of that name.
+	TermAnchors bool
 }
 
 // Document is a parsed page. Its offsets are into the text that was parsed.
@@ -48,6 +53,9 @@ type Diagram struct {
 
 // Parse reads a page. The error is a *LimitError.
 func Parse(src []byte, o Options) (*Document, error) {
+	if source.TooDense(src) {
+		return nil, &LimitError{0, "the page has " + source.ErrTooDense.Error()}
+	}
 	if len(src) > 0 && src[len(src)-1] != '\n' {
 		src = append(src[:len(src):len(src)], '\n')
 	}
@@ -71,6 +79,7 @@ func Parse(src []byte, o Options) (*Document, error) {
 		return nil, notes.limit
 	}
 	w.settleAnchors()
+	w.settleTerms()
 	if d.Title == "" && d.Banner != "" {
 		if next := root.FirstChild().NextSibling(); next == nil || next.Kind() != ast.KindHeading {
 			d.Title = d.Banner
@@ -88,6 +97,7 @@ type walker struct {
 	*Document
 	*notes
 	names      namer
+	terms      []term
 	texts      []textRun // of the current block
 	decomposed bool      // some accent is written apart from its letter
 	inlined    int       // bytes that reference links will grow by
@@ -106,7 +116,10 @@ func (w *walker) topBlock(n ast.Node) {
 
 func (w *walker) block(n ast.Node, depth int) {
 	switch n := n.(type) {
-	case *ast.Paragraph, *tables.TableCell:
+	case *ast.Paragraph:
+		w.term(n)
+		w.inlines(n)
+	case *tables.TableCell:
 		w.inlines(n)
 	case *ast.Heading:
 		w.heading(n, depth == 0)

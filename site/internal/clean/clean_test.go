@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"docgen/site/internal/source"
 )
 
 // follow sends a.md to new.md and unlinks hidden.md.
@@ -130,7 +132,9 @@ func TestLimits(t *testing.T) {
 		"than 100 deep":          strings.Repeat("- ", 1<<12) + "a",
 		"markup is nested":       strings.Repeat("*a _b ", 200) + strings.Repeat("b_ a* ", 200),
 		"more than 1000 columns": strings.Repeat("|a", 1001) + "\n" + strings.Repeat("|-", 1001),
-		"most of its rows lack":  strings.Repeat("|a", 900) + "\n" + strings.Repeat("|-", 900) + strings.Repeat("\nb", 4000),
+		"tables lack more":       strings.Repeat(strings.Repeat("|a", 40)+"\n"+strings.Repeat("|-", 40)+strings.Repeat("\nb", 40)+"\n\n", 400),
+		"3 million punctuation":  strings.Repeat("*a* ", source.MaxMarks),
+		"than 500000 cells":      strings.Repeat("|a", 900) + "\n" + strings.Repeat("|-", 900) + strings.Repeat("\nb", 4000),
 		"reference links stand":  "[a]: " + strings.Repeat("u", 1<<16) + "\n\n" + strings.Repeat("[a] ", 1100),
 	} {
 		_, err := Parse([]byte(in), Options{})

@@ -118,16 +118,24 @@ func (w *walker) takeAnchorsAbove(offset int) []pendingAnchor {
 
 // settleAnchors points the pending anchors at the latest heading.
 func (w *walker) settleAnchors() {
-	var heading string
-	if len(w.headings) > 0 {
-		heading = w.headings[len(w.headings)-1].Anchor
-	}
 	for _, a := range w.names.pending {
-		if _, taken := w.names.headings[a.name]; !taken && a.name != "" {
-			w.names.headings[a.name] = heading
-		}
+		w.names.add(a.name, w.latestAnchor())
 	}
 	w.names.pending = w.names.pending[:0]
+}
+
+func (w *walker) latestAnchor() string {
+	if len(w.headings) == 0 {
+		return ""
+	}
+	return w.headings[len(w.headings)-1].Anchor
+}
+
+// add leads a name that is still free to a heading's anchor.
+func (n *namer) add(name, heading string) {
+	if _, taken := n.headings[name]; !taken && name != "" {
+		n.headings[name] = heading
+	}
 }
 
 // unique numbers an anchor that the page already has.

@@ -16,9 +16,9 @@ import (
 const (
 	maxNesting = 100 // quotes, lists, list items, emphasis and links within each other
 	maxColumns = 1000
-	// The parser fills up short rows, so a small table could ask for millions of cells. A table may
-	// have one cell for each of its bytes, and this many more.
-	spareCells = 2000
+	// The parser fills up short rows, so a small table could ask for millions of cells. The tables of a
+	// page may lack this many together.
+	maxMissingCells = 500_000
 )
 
 // LimitError says that a page is past one of the stated limits.
@@ -35,9 +35,10 @@ func tooDeep(offset int) *LimitError {
 
 // notes is what the parser's helpers below find out on the way.
 type notes struct {
-	limit    *LimitError
-	unclosed map[ast.Node]bool
-	closed   ast.Node
+	limit        *LimitError
+	unclosed     map[ast.Node]bool
+	closed       ast.Node
+	missingCells int
 
 	maySpare, metParagraph bool
 	spared                 []sparedBlock
@@ -189,26 +190,38 @@ type tableGuard struct{}
 
 func (tableGuard) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	lines := node.Source()
+	widest := 1 // of the lines so far that could start the table; a narrower one adds no cells
 	for i := 1; i < len(lines); i++ {
 		line := reader.Source()[lines[i].Start:lines[i].Stop]
 		if !isRule(line) {
 			continue
 		}
-		columns := bytes.Count(bytes.Trim(line, "| \t\n"), []byte("|")) + 1
-		size := lines[len(lines)-1].Stop - lines[0].Start
+		columns := countCells(line)
+		if columns <= widest {
+			continue
+		}
+		widest = columns
+		n := notesOf(pc)
+		for _, row := range lines[i+1:] {
+			n.missingCells += max(columns-countCells(row.Bytes(reader.Source())), 0)
+		}
 		var fault string
 		switch {
 		case columns > maxColumns:
 			fault = fmt.Sprintf("the table has more than %d columns", maxColumns)
-		case columns*(len(lines)-i) > size+spareCells:
-			fault = fmt.Sprintf("the table has %d columns, and most of its rows lack them", columns)
+		case n.missingCells > maxMissingCells:
+			fault = fmt.Sprintf("the rows of the page's tables lack more than %d cells", maxMissingCells)
 		default:
 			continue
 		}
-		notesOf(pc).limit = &LimitError{lines[i].Start, fault}
+		n.limit = &LimitError{lines[i].Start, fault}
 		node.Parent().RemoveChild(node)
 		return
 	}
+}
+
+func countCells(row []byte) int {
+	return bytes.Count(bytes.Trim(row, "| \t\n"), []byte("|")) - bytes.Count(row, []byte(`\|`)) + 1
 }
 
 // isRule reports whether line could be the one under a table's header.

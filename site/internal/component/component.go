@@ -72,6 +72,9 @@ type converter struct {
 }
 
 func (c *converter) convert(text *source.Text) *source.Text {
+	if source.TooDense(text.Bytes) {
+		return text // for the cleaner to refuse
+	}
 	if c.Prepare != nil {
 		text = c.Prepare(text)
 	}

@@ -43,3 +43,20 @@ func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Tex
 	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
+
+// MendFences moves an anchor that directly follows the closing marks of a fence to a line of its
+// own. CommonMark would read on as code, and take the next block of code for prose.
+func MendFences(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte("``<a ")) && !bytes.Contains(text.Bytes, []byte("~~<a ")) {
+		return text
+	}
+	var edits []insertion
+	for _, fence := range source.FindCode(text.Bytes) {
+		closer := text.Bytes[fence.BodyEnd:fence.End]
+		if anchor := bytes.IndexByte(closer, '<'); anchor >= 0 {
+			at := fence.BodyEnd + anchor
+			edits = append(edits, insertion{at, at, "\n" + Prefix(closer[:anchor])})
+		}
+	}
+	return apply(text, edits)
+}

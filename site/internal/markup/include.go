@@ -51,6 +51,7 @@ type Includer struct {
 	site         *Includes
 	open         []includedPart // the page, and the includes under way
 	count, bytes int
+	marks        int
 	exhausted    bool
 }
 
@@ -83,7 +84,7 @@ func (x *Includer) Read(inc Include) *source.Text {
 	case len(x.open) > maxIncludeDepth:
 		return x.Refuse(inc, fmt.Sprintf("includes are nested more than %d deep", maxIncludeDepth), "")
 	case x.count > maxIncludes:
-		x.exhaust(inc.At, fmt.Sprintf("%d files", maxIncludes))
+		x.exhaust(inc.At, fmt.Sprintf("more than %d files", maxIncludes))
 		return nil
 	}
 	text := x.choose(inc)
@@ -105,6 +106,10 @@ func (x *Includer) choose(inc Include) *source.Text {
 	case err != nil:
 		return x.Refuse(inc, err.Error(), "")
 	case !x.Spend(inc.At, len(file.Bytes)):
+		return nil
+	}
+	if x.marks += source.CountMarks(file.Bytes); x.marks > source.MaxMarks {
+		x.exhaust(inc.At, source.ErrTooDense.Error())
 		return nil
 	}
 	body, barred := x.site.body(inc.Path, file)
@@ -185,7 +190,7 @@ func (x *Includer) similarFile(inc Include) string {
 // Spend counts text that expansion adds to the page, and reports whether it is within the limit.
 func (x *Includer) Spend(at diag.Pos, size int) bool {
 	if x.bytes += size; x.bytes > maxIncludeBytes {
-		x.exhaust(at, fmt.Sprintf("%d MB", maxIncludeBytes>>20))
+		x.exhaust(at, fmt.Sprintf("more than %d MB", maxIncludeBytes>>20))
 	}
 	return x.bytes <= maxIncludeBytes
 }
@@ -194,7 +199,7 @@ func (x *Includer) exhaust(at diag.Pos, limit string) {
 	if !x.exhausted {
 		x.exhausted = true
 		page := x.site.project.Name(x.open[0].path)
-		x.site.report(diag.Finding{Pos: at, Text: fmt.Sprintf("%s includes more than %s, so the rest is left out", page, limit)})
+		x.site.report(diag.Finding{Pos: at, Text: fmt.Sprintf("%s includes %s, so the rest is left out", page, limit)})
 	}
 }
 

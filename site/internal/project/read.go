@@ -37,9 +37,10 @@ func (p *Project) ReadPage(path string, buf []byte) (*source.Text, error) {
 }
 
 func (p *Project) readText(path string, buf []byte) ([]byte, error) {
+	const splitIt = "split it, or exclude it in docgen.yaml"
 	data, err := readFile(path, buf)
 	if errors.Is(err, errTooLarge) {
-		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", maxFileSize>>20), "split it, or exclude it in docgen.yaml")
+		return nil, p.Error(path, 0, fmt.Sprintf("the file is larger than %d MB", maxFileSize>>20), splitIt)
 	}
 	if err != nil {
 		return nil, p.pathError(path, err)
@@ -47,6 +48,9 @@ func (p *Project) readText(path string, buf []byte) ([]byte, error) {
 	data, err = Decode(data)
 	if bad, ok := errors.AsType[*notTextError](err); ok {
 		return nil, p.Error(path, bad.line, bad.Error(), "save it with the encoding UTF-8")
+	}
+	if source.TooDense(data) {
+		return nil, p.Error(path, 0, "the file has "+source.ErrTooDense.Error(), splitIt)
 	}
 	return data, nil
 }

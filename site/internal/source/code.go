@@ -146,8 +146,7 @@ func (s *codeScanner) fenceEnd(at int, open lead, marks []byte) (bodyEnd, end in
 		switch {
 		case l.quotes < open.quotes:
 			return at, at
-		case !l.item && l.quotes == open.quotes && l.columns <= open.columns+3 &&
-			len(rest) >= len(marks) && runLength(rest, marks[0]) == len(rest):
+		case !l.item && l.quotes == open.quotes && l.columns <= open.columns+3 && closesFence(rest, marks):
 			return at, at + len(line)
 		case len(rest) > 0 && len(line)-len(bytes.TrimLeft(line, " \t>")) == 0 && open.columns > 1:
 			if s.unclosed {
@@ -159,6 +158,12 @@ func (s *codeScanner) fenceEnd(at int, open lead, marks []byte) (bodyEnd, end in
 	}
 	s.unclosed = true
 	return outdent, outdent
+}
+
+// closesFence also allows an anchor right after the marks, where converters from other formats put one.
+func closesFence(s, marks []byte) bool {
+	n := runLength(s, marks[0])
+	return n >= len(marks) && (n == len(s) || bytes.HasPrefix(s[n:], []byte("<a name=")) || bytes.HasPrefix(s[n:], []byte("<a id=")))
 }
 
 // spans records the code spans between start and end.
