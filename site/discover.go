@@ -42,6 +42,7 @@ func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
 	for i := range s.rules.Roots {
 		docs = append(docs, s.walk(i, out)...)
 	}
+	s.reportMistypedExcludes(docs)
 	files := make([]file, len(docs))
 	var next, kept atomic.Int64
 	var workers sync.WaitGroup
@@ -68,7 +69,11 @@ func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
 // walk lists the pages of one root.
 func (s *Site) walk(index int, out string) []*dialect.Doc {
 	root := s.rules.Roots[index]
+	isSettings := func(e project.Entry) bool { return !e.Dir && isSettingsFile(filepath.Base(e.Path)) }
 	found, findings := s.project.Walk(root.Dir, func(e project.Entry) bool {
+		if isSettings(e) {
+			return e.Path != s.settings.path
+		}
 		if !e.Dir && !hasExtension(e.Rel, root.Extensions) || root.Skip != nil && root.Skip(e.Rel, e.Dir) {
 			return false
 		}
@@ -79,14 +84,23 @@ func (s *Site) walk(index int, out string) []*dialect.Doc {
 	if s.rules.Unrendered {
 		ignores = s.project.GitIgnore(root.Dir).Ignores
 	}
-	docs := make([]*dialect.Doc, len(found))
-	for i, f := range found {
-		docs[i] = &dialect.Doc{Path: f.Path, Root: index, Rel: f.Rel, Variant: root.Variant}
-		if s.settings.excludes(f) {
-			docs[i].Hide(dialect.Excluded)
-		} else if ignores(f.Path) {
-			docs[i].Hide(reasonIgnored)
+	docs := make([]*dialect.Doc, 0, len(found))
+	var nested []string
+	for _, f := range found {
+		if isSettings(f) {
+			nested = append(nested, f.Path)
+			continue
 		}
+		doc := &dialect.Doc{Path: f.Path, Root: index, Rel: f.Rel, Variant: root.Variant}
+		if s.settings.excludes(f.Path, f.Rel) {
+			doc.Hide(dialect.Excluded)
+		} else if ignores(f.Path) {
+			doc.Hide(reasonIgnored)
+		}
+		docs = append(docs, doc)
+	}
+	for _, path := range nested {
+		s.excludeBelow(path, docs)
 	}
 	return docs
 }

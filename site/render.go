@@ -42,7 +42,7 @@ func newPage(meta Meta, cleaned clean.Page) *Page {
 func (s *Site) meta(e *entry, doc *clean.Document) Meta {
 	m := Meta{
 		ID: e.ID, Source: s.sourceName(e.Path), Title: clean.OneLine(e.Title), Description: clean.Unmarked(e.Description),
-		URL: s.base.url + EscapePath(e.Route), Category: e.Category, Group: e.Group, Variant: clean.OneLine(e.Variant),
+		URL: cmp.Or(s.base.url+EscapePath(e.Route), "./"), Category: e.Category, Group: e.Group, Variant: clean.OneLine(e.Variant),
 	}
 	if slices.ContainsFunc(m.Group, func(label string) bool { return label != clean.OneLine(label) }) {
 		m.Group = slices.Clone(m.Group)

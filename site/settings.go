@@ -22,7 +22,7 @@ type settings struct {
 	name, summary, notes, version string
 	dialectName                   string
 	include, exclude              project.Patterns
-	order                         []project.Value
+	order, excludeItems           []project.Value
 }
 
 var settingsFiles = []string{"docgen.yaml", "docgen.yml"}
@@ -31,11 +31,17 @@ var settingsKeys = []string{
 	"name", "summary", "notes", "base_url", "version", "dialect", "source", "include", "exclude", "order", "generator",
 }
 
+func isSettingsFile(name string) bool {
+	return slices.ContainsFunc(settingsFiles, func(known string) bool { return strings.EqualFold(name, known) })
+}
+
 // readSettings reads the docgen.yaml in the first of the folders that has one.
 func readSettings(dirs []string) (settings, error) {
 	for _, dir := range dirs {
 		p := project.New(dir)
-		if path := p.Find(dir, settingsFiles...); path != "" {
+		// Letter case must not decide, or a file that works on one disk would be passed over on another.
+		names := slices.DeleteFunc(p.List(dir), func(name string) bool { return !isSettingsFile(name) })
+		if path := p.Find(dir, append(names, settingsFiles...)...); path != "" {
 			return parseSettings(p, path)
 		}
 	}
@@ -50,6 +56,9 @@ func parseSettings(p *project.Project, path string) (settings, error) {
 	}
 	if config.Exists() && config.Kind != project.Map {
 		return settings{}, p.Error(path, config.Line, `expected "key: value" lines`, "put a space after each colon")
+	}
+	if line := p.SecondDocument(path); line > 0 {
+		return settings{}, p.Error(path, line, "a second YAML document would be passed over", `remove the "---" line`)
 	}
 	s := settings{path: path}
 	var faults diag.List
@@ -158,20 +167,7 @@ func (s *settings) setList(key string, value project.Value) (fault, fix string) 
 	if key == "include" {
 		s.include = patterns
 	} else {
-		s.exclude, s.Exclude = patterns, append([]string{}, items...)
+		s.exclude, s.Exclude, s.excludeItems = patterns, append([]string{}, items...), value.List()
 	}
 	return "", ""
-}
-
-// excludes applies include and exclude to a file. A pattern may be written from the folder of
-// docgen.yaml or from the folder of the pages.
-func (s *settings) excludes(f project.Entry) bool {
-	if s.include == nil && s.exclude == nil {
-		return false
-	}
-	names := []string{norm.NFC.String(f.Rel)}
-	if rel, err := filepath.Rel(filepath.Dir(s.path), f.Path); err == nil {
-		names = append(names, norm.NFC.String(filepath.ToSlash(rel)))
-	}
-	return slices.ContainsFunc(names, s.exclude.Match) || s.include != nil && !slices.ContainsFunc(names, s.include.Match)
 }

@@ -32,6 +32,10 @@ func mustParse(t *testing.T, in string) *Document {
 var cleanCases = []struct{ name, in, want string }{
 	{"needless escapes", `Set foo\_bar \(or a\-b\)\. C\+\+ and C\# \[1\] on C:\\Users\.`, `Set foo_bar (or a-b). C++ and C# [1] on C:\Users.`},
 	{"escapes in a later block", "One.\n\n+ Use \\-\\-force\\. s3:\\* or \\_id \\| x", "One.\n\n+ Use --force. s3:* or _id | x"},
+	{"inline formula", `So $a\,b \{x\} 5\%$ holds`, `So $a\,b \{x\} 5\%$ holds`},
+	{"display formulas", "$$\n\\|d\\|\n$$\n\n\\[\n\\{x\\}\n\\]", "$$\n\\|d\\|\n$$\n\n\\[\n\\{x\\}\n\\]"},
+	{"formulas in brackets", "\\(x^2\\)\n\na \\[\\alpha\\]", "\\(x^2\\)\n\na \\[\\alpha\\]"},
+	{"dollars that are no formula", `Pay $5\.00\-$6 \(or ${a}\-${b}\)\.`, `Pay $5.00-$6 (or ${a}-${b}).`},
 	{"escapes in cells", "| a\\.b |\n| --- |\n| \\- x \\| y |", "| a.b |\n| --- |\n| - x \\| y |"},
 	{"needed escapes", "1\\. no list\n\\- nor this \\*not\\* \\<b> \\`", "1\\. no list\n\\- nor this \\*not\\* \\<b> \\`"},
 	{"escapes in placeholders", `<db\_name> but <db\-name>`, `<db_name> but <db\-name>`},

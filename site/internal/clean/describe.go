@@ -105,7 +105,7 @@ func isNote(src []byte, paragraph ast.Node, text string) (note, labelOnly bool) 
 	label, _ := plainText(src, first, len(src))
 	rest := strings.TrimLeft(strings.TrimPrefix(text, label), " ")
 	if rest == "" {
-		return !endsSentence(label), named
+		return named || !endsSentence(label), named
 	}
 	return named || strings.HasSuffix(label, ":") || rest[0] == ':' || rest[0] == '\n', false
 }

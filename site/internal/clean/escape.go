@@ -43,7 +43,7 @@ func (w *walker) dropEscapes(block ast.Node) {
 	}
 	lines := block.(ast.BlockNode).Source()
 	whole := w.src[lines[0].Start:lines[len(lines)-1].Stop]
-	if bytes.IndexByte(whole, '\\') < 0 || w.nearlyLinks() {
+	if bytes.IndexByte(whole, '\\') < 0 || w.nearlyLinks() || holdsFormula(whole) {
 		return
 	}
 	e := escapes{src: w.src, block: block, whole: whole}

@@ -41,6 +41,21 @@ func (p *Project) ReadConfig(path string) (Value, error) {
 	return v, nil
 }
 
+// SecondDocument returns the line at which a YAML file starts another document with keys, or 0.
+// ReadConfig reads only the first, as the generators do.
+func (p *Project) SecondDocument(path string) int {
+	text, err := p.Read(path)
+	if err != nil {
+		return 0
+	}
+	var first, second yaml.Node
+	d := yaml.NewDecoder(bytes.NewReader(text.Bytes))
+	if d.Decode(&first) != nil || d.Decode(&second) != nil || len(second.Content) == 0 || second.Content[0].Kind != yaml.MappingNode {
+		return 0
+	}
+	return second.Line
+}
+
 // A format decodes data that has the given number of lines above it in its file.
 type format struct {
 	name   string

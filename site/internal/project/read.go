@@ -78,6 +78,7 @@ func decode(data []byte) []byte {
 	if data = bytes.TrimPrefix(data, []byte("\uFEFF")); len(data) > 0 && data[0] >= 0xFE {
 		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
+	data = bytes.TrimLeft(data, "\uFEFF") // a tool that adds a mark may keep the old one
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}

@@ -1,0 +1,93 @@
+package site
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"docgen/internal/diag"
+	"docgen/site/dialect"
+	"docgen/site/internal/project"
+)
+
+// excludes applies include and exclude to a file.
+func (s *settings) excludes(file, rel string) bool {
+	if s.include == nil && s.exclude == nil {
+		return false
+	}
+	names := s.namesOf(file, rel)
+	return slices.ContainsFunc(names, s.exclude.Match) || s.include != nil && !slices.ContainsFunc(names, s.include.Match)
+}
+
+// namesOf returns a file's paths as a pattern may spell them: from the folder of the pages, and from
+// that of docgen.yaml.
+func (s *settings) namesOf(file, rel string) []string {
+	names := []string{norm.NFC.String(rel)}
+	if rel, err := filepath.Rel(filepath.Dir(s.path), file); err == nil {
+		names = append(names, norm.NFC.String(filepath.ToSlash(rel)))
+	}
+	return names
+}
+
+// excludeBelow applies a docgen.yaml among the pages to those below it, so that building the folder
+// above does not publish what it hides.
+func (s *Site) excludeBelow(settingsFile string, docs []*dialect.Doc) {
+	nested, err := parseSettings(s.project, settingsFile)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	for _, doc := range docs {
+		if project.Within(filepath.Dir(settingsFile), doc.Path) && nested.excludes(doc.Path, doc.Rel) {
+			doc.Hide(dialect.Excluded)
+		}
+	}
+}
+
+// reportMistypedExcludes warns of a pattern that matches no page but nearly names some. Any other
+// may be there for files that this checkout lacks.
+func (s *Site) reportMistypedExcludes(docs []*dialect.Doc) {
+	if s.settings.exclude == nil {
+		return
+	}
+	var names []string
+	for _, doc := range docs {
+		names = append(names, s.settings.namesOf(doc.Path, doc.Rel)...)
+	}
+	for i, glob := range s.settings.Exclude {
+		if strings.HasPrefix(glob, "!") || slices.ContainsFunc(names, project.ParsePatterns(glob).Match) {
+			continue
+		}
+		if fix := mendPattern(glob, names); fix != "" {
+			s.report(diag.Finding{
+				Pos:  s.project.Pos(s.settings.path, s.settings.excludeItems[i].Line),
+				Text: fmt.Sprintf("exclude pattern %q matches no page", glob),
+				Fix:  fix,
+			})
+		}
+	}
+}
+
+// mendPattern says how glob would match some of the files, or returns "".
+func mendPattern(glob string, files []string) string {
+	matches := func(glob string) bool { return slices.ContainsFunc(files, project.ParsePatterns(glob).Match) }
+	if parts := strings.Split(glob, ","); len(parts) > 1 && slices.ContainsFunc(parts, matches) {
+		return "put a list in square brackets"
+	}
+	glob = strings.Trim(glob, "/")
+	if _, below, _ := strings.Cut(glob, "/"); !strings.HasPrefix(below, "*") && matches("/"+below) {
+		return fmt.Sprintf("did you mean %q?", below)
+	}
+	known := map[string]bool{}
+	for _, name := range files {
+		for ; name != "." && !known[name]; name = path.Dir(name) {
+			known[name] = true
+		}
+	}
+	return didYouMean(glob, slices.Sorted(maps.Keys(known)))
+}
