@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"docgen/site/internal/clean"
 	"docgen/site/internal/component"
@@ -22,7 +23,8 @@ type docusaurusSite struct {
 	redirects        []jsconfig.Value
 	parseFrontMatter jsconfig.Value
 	trailingSlash    jsconfig.Value
-	plainMarkdown    bool // .md files are not MDX
+	plainMarkdown    bool     // .md files are not MDX
+	vouchedFor       sync.Map // addresses that pathname:// exempts from checking
 	marks            []string
 	budget           sidebarBudget
 }
@@ -76,7 +78,8 @@ func openDocusaurus(env Env) (Dialect, error) {
 
 // serves reports whether an address is that of a page written in React, or of a list of posts or tags.
 func (d *docusaurusSite) serves(route string) bool {
-	return slices.ContainsFunc(d.collections, func(c *collection) bool {
+	_, vouched := d.vouchedFor.Load(routeKey(route))
+	return vouched || slices.ContainsFunc(d.collections, func(c *collection) bool {
 		rest, below := strings.CutPrefix(routeKey(route)+"/", routeKey(path.Join(c.locale, c.route))+"/")
 		list, _, _ := strings.Cut(rest, "/")
 		switch {
@@ -296,7 +299,10 @@ func (d *docusaurusSite) Expand(doc *Doc, body *source.Text) *source.Text {
 }
 
 func (d *docusaurusSite) RewriteLink(from *Doc, destination string) string {
-	destination = strings.TrimPrefix(destination, "pathname://")
+	if address, ok := strings.CutPrefix(destination, "pathname://"); ok {
+		d.vouchedFor.Store(routeKey(address), true)
+		return address
+	}
 	if file, ok := strings.CutPrefix(destination, "@site/"); ok {
 		return d.linkTo(from, d.folder(file))
 	}

@@ -22,18 +22,18 @@ type Scope struct {
 	*scope
 	file    string
 	imports map[string]string
+	rawFile func(name, path string) (string, bool)
 }
 
 // Scope starts the scope of a page, in which the given names are defined. raw gives the text of a
 // file that the page imports with raw-loader or ?raw.
 func (r *Reader) Scope(file string, names map[string]any, raw func(name, path string) (string, bool)) *Scope {
-	r.in.raw = raw
 	s := r.in.moduleScope(file, newModule()).child()
 	s.function = true
 	for name, v := range names {
 		s.names[name] = fromGo(v)
 	}
-	return &Scope{scope: s, file: file, imports: map[string]string{}}
+	return &Scope{scope: s, file: file, imports: map[string]string{}, rawFile: raw}
 }
 
 // Declare takes in the imports and declarations of a script. It reports whether that is valid.
@@ -54,6 +54,7 @@ func (s *Scope) Declare(script []byte) bool {
 			}
 		}
 	}
+	s.raw = s.rawFile
 	s.run(tree.List)
 	return true
 }
@@ -80,6 +81,7 @@ func (s *Scope) Eval(expression []byte) (Value, bool) {
 	if err != nil || len(tree.List) != 1 {
 		return Value{v: unknown{}}, false
 	}
+	s.raw = s.rawFile // a partial may have used the interpreter since
 	inner := s.child()
 	inner.names["__result"] = unknown{}
 	inner.run(tree.List)

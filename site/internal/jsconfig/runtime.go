@@ -61,6 +61,8 @@ func (in *interpreter) global(name string) any {
 			texts = append(texts, "", "")
 			return newPattern(texts[0], texts[1])
 		})
+	case "useBaseUrl": // a site may hand it to all its pages
+		return function(identity)
 	case "URL":
 		return function(newURL)
 	case jsxFactory:
