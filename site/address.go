@@ -12,10 +12,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
+	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 // base is where the site is published.
@@ -62,24 +63,8 @@ func chooseBase(given, configured string) (base, error) {
 	return b, nil
 }
 
-// EscapePath percent-encodes all but the characters that are safe anywhere in a markdown link.
-func EscapePath(p string) string {
-	unsafe := func(r rune) bool {
-		return r > unicode.MaxASCII || !util.IsAlphaNumeric(byte(r)) && strings.IndexByte("/-._~@+,=", byte(r)) < 0
-	}
-	if !strings.ContainsFunc(p, unsafe) {
-		return p
-	}
-	var out []byte
-	for _, c := range []byte(p) {
-		if unsafe(rune(c)) {
-			out = fmt.Appendf(out, "%%%02X", c)
-		} else {
-			out = append(out, c)
-		}
-	}
-	return string(out)
-}
+// EscapePath percent-encodes a path as the links in pages are.
+func EscapePath(p string) string { return urlpath.Escape(p) }
 
 // settleAddresses reports pages that share an address, and makes every ID a file name that is safe
 // and unique on any disk.
@@ -138,7 +123,7 @@ func safeID(id string) string {
 func safeName(name string, isFolder bool) string {
 	// A folder cannot end as a file that docgen writes does, nor, on Windows, in a dot or a space.
 	lastDot := -1
-	if isFolder && hasExtension("x"+name, []string{".md", ".txt", ".idx", "."}) {
+	if isFolder && project.HasExtension("x"+name, ".md", ".txt", ".idx", ".") {
 		lastDot = strings.LastIndexByte(name, '.')
 	}
 	var out []byte

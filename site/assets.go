@@ -13,6 +13,7 @@ import (
 
 	"docgen/site/internal/clean"
 	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 // toOther handles a link that names no page: to a file, to a part of the site that is not markdown,
@@ -33,13 +34,13 @@ func (l *linker) toOther(ref reference) clean.Target {
 	if elsewhere := l.besideSite(ref); elsewhere != "" {
 		return clean.Target{Action: clean.Replace, Destination: elsewhere}
 	}
-	_, isFolder := l.targets().byRoute()[routeKey(route)]
+	_, isFolder := l.targets().byRoute()[urlpath.Key(route)]
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
 	isAsset = isAsset || isOwnOutput(route) || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
 		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
 	}
-	if !isAsset && (l.rules.Unrendered && (ref.path[0] == '/' || l.climbsOut(ref)) || hasExtension(ref.path, nil)) {
+	if !isAsset && (l.rules.Unrendered && (ref.path[0] == '/' || l.climbsOut(ref)) || project.IsMarkdown(ref.path)) {
 		return clean.Target{}
 	}
 	return l.point(EscapePath(route)+ref.suffix, -1)
@@ -67,7 +68,7 @@ func (l *linker) assetRoute(ref reference, rel string) string {
 func (l *linker) besideSite(ref reference) string {
 	basePath := l.base.paths[len(l.base.paths)-1]
 	switch {
-	case l.rules.Unrendered || hasExtension(ref.path, nil):
+	case l.rules.Unrendered || project.IsMarkdown(ref.path):
 		return ""
 	case ref.path[0] == '/' && (l.rules.LinksOmitBase || basePath == "/" || len(l.routes(ref)) > 1):
 		return ""

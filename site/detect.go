@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"docgen/site/dialect"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
@@ -18,7 +19,7 @@ var usualFolders = []string{"website", "docs", "doc", "site", "www", "documentat
 type opened struct {
 	generator dialect.Generator
 	dialect   dialect.Dialect
-	rules     dialect.Site
+	rules     plan.Site
 	project   *project.Project
 	top       string // the folder of the config
 }
@@ -103,7 +104,7 @@ func isRepositoryRoot(dir string) bool {
 	p := project.New(dir)
 	isPage := func(name string) bool {
 		stem, _, _ := strings.Cut(name, ".")
-		return hasExtension(name, nil) && stem != strings.ToUpper(stem) && !strings.EqualFold(stem, "readme")
+		return project.IsMarkdown(name) && stem != strings.ToUpper(stem) && !strings.EqualFold(stem, "readme")
 	}
 	return !slices.ContainsFunc(p.List(dir), func(name string) bool {
 		return isPage(name) || name[0] != '.' && !slices.Contains(usualFolders, name) && slices.ContainsFunc(p.List(filepath.Join(dir, name)), isPage)
@@ -153,14 +154,14 @@ func (s *Site) adoptSettings(top string) error {
 	return err
 }
 
-func (s *Site) overlaps(root dialect.Root) bool {
+func (s *Site) overlaps(root plan.Root) bool {
 	return project.Within(root.Dir, s.dir) || project.Within(s.dir, root.Dir)
 }
 
 func (s *Site) openAs(g dialect.Generator, p *project.Project, top, config string, o Options) error {
 	settings := s.settings.Settings
 	settings.BaseURL = cmp.Or(o.BaseURL, settings.BaseURL)
-	d, err := g.Open(dialect.Env{Project: p, Dir: top, Config: config, Settings: settings, Report: s.report})
+	d, err := g.Open(plan.Env{Project: p, Dir: top, Config: config, Settings: settings, Report: s.report})
 	if err != nil {
 		return err
 	}

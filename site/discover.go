@@ -5,12 +5,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"docgen/internal/seal"
-	"docgen/site/dialect"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -22,23 +21,12 @@ const (
 	reasonIgnored = "ignored by git"
 )
 
-var markdownExtensions = []string{".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn"}
-
-func hasExtension(name string, extensions []string) bool {
-	if extensions == nil {
-		extensions = markdownExtensions
-	}
-	return slices.ContainsFunc(extensions, func(ext string) bool {
-		return len(name) > len(ext) && strings.EqualFold(name[len(name)-len(ext):], ext)
-	})
-}
-
 // discover finds the files below the roots and reads their front matter, on all cores.
-func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
+func (s *Site) discover(out string) ([]*plan.Doc, map[string]*file) {
 	if abs, err := filepath.Abs(out); out != "" && err == nil {
 		out = project.Resolve(abs)
 	}
-	var docs []*dialect.Doc
+	var docs []*plan.Doc
 	for i := range s.rules.Roots {
 		docs = append(docs, s.walk(i, out)...)
 	}
@@ -63,18 +51,21 @@ func (s *Site) discover(out string) ([]*dialect.Doc, map[string]*file) {
 			byPath[doc.Path] = &files[i]
 		}
 	}
-	return slices.DeleteFunc(docs, func(doc *dialect.Doc) bool { return doc == nil }), byPath
+	return slices.DeleteFunc(docs, func(doc *plan.Doc) bool { return doc == nil }), byPath
 }
 
 // walk lists the pages of one root.
-func (s *Site) walk(index int, out string) []*dialect.Doc {
+func (s *Site) walk(index int, out string) []*plan.Doc {
 	root := s.rules.Roots[index]
+	if root.Extensions == nil {
+		root.Extensions = project.PageExtensions
+	}
 	isSettings := func(e project.Entry) bool { return !e.Dir && isSettingsFile(filepath.Base(e.Path)) }
 	found, findings := s.project.Walk(root.Dir, func(e project.Entry) bool {
 		if isSettings(e) {
 			return e.Path != s.settings.path
 		}
-		if !e.Dir && !hasExtension(e.Rel, root.Extensions) || root.Skip != nil && root.Skip(e.Rel, e.Dir) {
+		if !e.Dir && !project.HasExtension(e.Rel, root.Extensions...) || root.Skip != nil && root.Skip(e.Rel, e.Dir) {
 			return false
 		}
 		return !e.Dir || e.Path != out && !s.isRoot(e.Path)
@@ -84,16 +75,16 @@ func (s *Site) walk(index int, out string) []*dialect.Doc {
 	if s.rules.Unrendered {
 		ignores = s.project.GitIgnore(root.Dir).Ignores
 	}
-	docs := make([]*dialect.Doc, 0, len(found))
+	docs := make([]*plan.Doc, 0, len(found))
 	var nested []string
 	for _, f := range found {
 		if isSettings(f) {
 			nested = append(nested, f.Path)
 			continue
 		}
-		doc := &dialect.Doc{Path: f.Path, Root: index, Rel: f.Rel, Variant: root.Variant}
+		doc := &plan.Doc{Path: f.Path, Root: index, Rel: f.Rel, Variant: root.Variant}
 		if s.settings.excludes(f.Path, f.Rel) {
-			doc.Hide(dialect.Excluded)
+			doc.Hide(plan.Excluded)
 		} else if ignores(f.Path) {
 			doc.Hide(reasonIgnored)
 		}
@@ -106,11 +97,11 @@ func (s *Site) walk(index int, out string) []*dialect.Doc {
 }
 
 func (s *Site) isRoot(dir string) bool {
-	return slices.ContainsFunc(s.rules.Roots, func(root dialect.Root) bool { return root.Dir == dir })
+	return slices.ContainsFunc(s.rules.Roots, func(root plan.Root) bool { return root.Dir == dir })
 }
 
 // readFront fills in what a file says of itself, and reports false if docgen wrote it.
-func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int64) bool {
+func (s *Site) readFront(doc *plan.Doc, f *file, buf []byte, kept *atomic.Int64) bool {
 	if doc.Hidden != "" && s.rules.Unrendered {
 		return true // with a generator, even a hidden page can move or hide others
 	}
@@ -129,7 +120,7 @@ func (s *Site) readFront(doc *dialect.Doc, f *file, buf []byte, kept *atomic.Int
 	}
 	var body *source.Text
 	doc.Front, body, f.err = s.splitFront(text)
-	f.size, f.flagged = len(text.Bytes), dialect.Flagged(doc.Front)
+	f.size, f.flagged = len(text.Bytes), plan.Flagged(doc.Front)
 	doc.Hide(f.flagged)
 	if heading, ok := bytes.CutPrefix(bytes.TrimSpace(body.Bytes), []byte("# ")); ok && f.flagged != "" {
 		heading, _, _ = bytes.Cut(heading, []byte("\n"))

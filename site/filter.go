@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
-	"docgen/site/dialect"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
@@ -36,7 +36,7 @@ func (s *settings) namesOf(file, rel string) []string {
 
 // excludeBelow applies a docgen.yaml among the pages to those below it, so that building the folder
 // above does not publish what it hides.
-func (s *Site) excludeBelow(settingsFile string, docs []*dialect.Doc) {
+func (s *Site) excludeBelow(settingsFile string, docs []*plan.Doc) {
 	nested, err := parseSettings(s.project, settingsFile)
 	if err != nil {
 		s.fail(err)
@@ -44,14 +44,14 @@ func (s *Site) excludeBelow(settingsFile string, docs []*dialect.Doc) {
 	}
 	for _, doc := range docs {
 		if project.Within(filepath.Dir(settingsFile), doc.Path) && nested.excludes(doc.Path, doc.Rel) {
-			doc.Hide(dialect.Excluded)
+			doc.Hide(plan.Excluded)
 		}
 	}
 }
 
 // reportMistypedExcludes warns of a pattern that matches no page but nearly names some. Any other
 // may be there for files that this checkout lacks.
-func (s *Site) reportMistypedExcludes(docs []*dialect.Doc) {
+func (s *Site) reportMistypedExcludes(docs []*plan.Doc) {
 	if s.settings.exclude == nil {
 		return
 	}

@@ -26,7 +26,7 @@ func (s *Site) Inputs() []string {
 		inputs = append(inputs, root+string(filepath.Separator))
 	}
 	for _, e := range slices.Concat(s.pages, s.others) {
-		if e.Path != "" && !hasExtension(e.Path, nil) {
+		if e.Path != "" && !project.IsMarkdown(e.Path) {
 			inputs = append(inputs, e.Path)
 		}
 	}
@@ -60,7 +60,7 @@ func Stamps(inputs []string) iter.Seq2[string, Stamp] {
 			files, _ := project.New(dir).Walk(dir, func(project.Entry) bool { return true })
 			for _, f := range files {
 				var stamp Stamp // a link may need the file, but not what it holds
-				if hasExtension(f.Rel, nil) {
+				if project.IsMarkdown(f.Rel) {
 					stamp, _ = stampOf(f.Path)
 				}
 				if !yield(f.Path, stamp) {

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"docgen/internal/suggest"
+	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 func didYouMean(wrong string, names []string) string {
@@ -43,15 +45,15 @@ type pageHint struct {
 func (h *pageHint) String() string {
 	s := h.site
 	ext := path.Ext(h.path)
-	if ext != "" && ext != ".html" && !hasExtension(h.path, nil) && len(ext) <= len(".jpeg") {
+	if ext != "" && ext != ".html" && !project.IsMarkdown(h.path) && len(ext) <= len(".jpeg") {
 		return "" // an image or a download
 	}
-	asFile := s.rules.Unrendered || hasExtension(h.path, nil) && h.path[0] != '/'
+	asFile := s.rules.Unrendered || project.IsMarkdown(h.path) && h.path[0] != '/'
 	var to *entry
 	if asFile {
-		to = s.targets().fileNames().nearest(fileKey(path.Join(path.Dir(s.sourceName(h.from.Path)), h.path)))
+		to = s.targets().fileNames().nearest(urlpath.FileKey(path.Join(path.Dir(s.sourceName(h.from.Path)), h.path)))
 	} else {
-		to = s.targets().routeNames().nearest(routeKey(h.route))
+		to = s.targets().routeNames().nearest(urlpath.Key(h.route))
 	}
 	if to == nil {
 		return ""

@@ -15,6 +15,8 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/dialect"
 	"docgen/site/internal/clean"
+	"docgen/site/internal/plan"
+	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
@@ -85,7 +87,7 @@ func unescape(s string) string {
 // findPage reads a path that ends as markdown files do as a file first, and any other as an address.
 func (l *linker) findPage(ref reference) *entry {
 	first, second := l.findByAddress, l.findByFile
-	if l.rules.Unrendered || hasExtension(ref.path, nil) {
+	if l.rules.Unrendered || project.IsMarkdown(ref.path) {
 		first, second = second, first
 	}
 	if to := first(ref); to != nil {
@@ -185,7 +187,7 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 	switch {
 	case to.Hidden != "":
 		// Some pages are kept from agents only; a link to any other is dead on the site too.
-		if slices.Contains([]string{dialect.Unlisted, dialect.NoIndex, dialect.OptedOut, dialect.Excluded}, to.Hidden) {
+		if slices.Contains([]string{plan.Unlisted, plan.NoIndex, plan.OptedOut, plan.Excluded}, to.Hidden) {
 			return clean.Target{Action: clean.Unlink}
 		}
 		l.warn(ref, fmt.Sprintf("link to %q, which is not published (%s)", ref.written, to.Hidden), nil)
@@ -202,7 +204,7 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 
 // secretTitle returns the title of a draft or private page.
 func (s *Site) secretTitle(e *entry) string {
-	if e.Hidden != dialect.Draft && e.Hidden != dialect.Private {
+	if e.Hidden != plan.Draft && e.Hidden != plan.Private {
 		return ""
 	}
 	return clean.OneLine(cmp.Or(e.Title, e.file.heading))

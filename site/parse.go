@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"docgen/internal/diag"
-	"docgen/site/dialect"
 	"docgen/site/internal/clean"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/source"
 )
 
@@ -100,7 +100,7 @@ func (s *Site) body(e *entry) (*source.Text, error) {
 		return nil, err
 	}
 	front, body, err := s.splitFront(text)
-	if err == nil && e.file.walked && dialect.Flagged(front) != e.file.flagged {
+	if err == nil && e.file.walked && plan.Flagged(front) != e.file.flagged {
 		err = s.project.Error(e.Path, 0, "the file changed during the build", "build again")
 	}
 	return body, err

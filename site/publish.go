@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"docgen/internal/diag"
-	"docgen/site/dialect"
 	"docgen/site/internal/clean"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
 // publish sorts the arranged docs into pages and the rest, and settles the pages' order and addresses.
-func (s *Site) publish(docs []*dialect.Doc, files map[string]*file) {
+func (s *Site) publish(docs []*plan.Doc, files map[string]*file) {
 	entries := make([]entry, len(docs))
 	// Asking for the site's top folder means all of it, even pages that its config keeps elsewhere.
 	whole := project.Within(s.dir, s.top)

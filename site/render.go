@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"docgen/site/dialect"
 	"docgen/site/internal/clean"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -71,10 +71,10 @@ func (s *Site) meta(e *entry, doc *clean.Document) Meta {
 // titleFromID names a page that has no title after its file or, for an index page, its folder.
 func titleFromID(id string) string {
 	dir, name := path.Split(id)
-	if strings.EqualFold(name, "index") || name == "_index" || strings.EqualFold(name, "readme") {
+	if plan.IsIndexName(name) {
 		name = path.Base(cmp.Or(dir, "home"))
 	}
-	return cmp.Or(clean.OneLine(dialect.Humanize(name)), "Untitled")
+	return cmp.Or(clean.OneLine(plan.Humanize(name)), "Untitled")
 }
 
 // sourceName returns a file's path from the folder that was asked for.

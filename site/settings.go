@@ -11,13 +11,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
-	"docgen/site/dialect"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
 // settings is docgen.yaml.
 type settings struct {
-	dialect.Settings
+	plan.Settings
 	path                          string // "" if there is no such file
 	name, summary, notes, version string
 	dialectName                   string

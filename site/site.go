@@ -20,6 +20,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/dialect"
 	"docgen/site/internal/clean"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -54,7 +55,7 @@ type Site struct {
 
 // An entry is a page before it is rendered.
 type entry struct {
-	*dialect.Doc
+	*plan.Doc
 	file     *file
 	position int // in the site's order; -1 if it is not published
 

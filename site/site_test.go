@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docgen/site/dialect"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/source"
 )
 
@@ -353,7 +354,7 @@ func TestFingerprintFollowsWhatMatters(t *testing.T) {
 
 type panicking struct{ dialect.Dialect }
 
-func (panicking) Expand(*dialect.Doc, *source.Text) *source.Text { panic("no clay") }
+func (panicking) Expand(*plan.Doc, *source.Text) *source.Text { panic("no clay") }
 
 func TestPanicNamesThePage(t *testing.T) {
 	enter(t, files{"a.md": ""})
@@ -371,7 +372,7 @@ type stalling struct {
 	end       <-chan struct{}
 }
 
-func (d stalling) Expand(_ *dialect.Doc, body *source.Text) *source.Text {
+func (d stalling) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 	d.interrupt()
 	<-d.end
 	return body

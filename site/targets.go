@@ -7,14 +7,17 @@ import (
 	"strings"
 	"sync"
 
+	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
+
 	"golang.org/x/text/unicode/norm"
 )
 
 // targets finds pages by the names that links use for them. Each table is made on first use.
 type targets struct {
-	byFile  func() map[string][]*entry // by fileKey of the path
-	byRel   func() map[string][]*entry // by variant and fileKey of Rel
-	byRoute func() map[string]*entry   // by route or alias, and by their routeKey; nil for a mere folder
+	byFile  func() map[string][]*entry // by FileKey of the path
+	byRel   func() map[string][]*entry // by variant and FileKey of Rel
+	byRoute func() map[string]*entry   // by route or alias, and by their Key; nil for a mere folder
 
 	fileNames, routeNames func() *pageNames
 
@@ -41,10 +44,10 @@ func (s *Site) listTargets() *targets {
 		return sync.OnceValue(func() *pageNames { return namePages(s.pages, name) })
 	}
 	return &targets{
-		fileNames:  names(func(e *entry) string { return fileKey(s.sourceName(e.Path)) }),
-		routeNames: names(func(e *entry) string { return routeKey(e.Route) }),
-		byFile:     group(func(e *entry) string { return fileKey(filepath.ToSlash(e.Path)) }),
-		byRel:      group(func(e *entry) string { return e.Variant + "/" + fileKey(e.Rel) }),
+		fileNames:  names(func(e *entry) string { return urlpath.FileKey(s.sourceName(e.Path)) }),
+		routeNames: names(func(e *entry) string { return urlpath.Key(e.Route) }),
+		byFile:     group(func(e *entry) string { return urlpath.FileKey(filepath.ToSlash(e.Path)) }),
+		byRel:      group(func(e *entry) string { return e.Variant + "/" + urlpath.FileKey(e.Rel) }),
 		byRoute:    sync.OnceValue(func() map[string]*entry { return listRoutes(all) }),
 	}
 }
@@ -54,11 +57,11 @@ func listRoutes(all []*entry) map[string]*entry {
 	// In order of precedence.
 	for _, names := range []func(*entry) []string{
 		func(e *entry) []string { return []string{e.Route} },
-		func(e *entry) []string { return []string{routeKey(e.Route), routeKey(e.ID)} },
+		func(e *entry) []string { return []string{urlpath.Key(e.Route), urlpath.Key(e.ID)} },
 		func(e *entry) []string {
 			var keys []string
 			for _, alias := range e.Aliases {
-				keys = append(keys, routeKey(alias))
+				keys = append(keys, urlpath.Key(alias))
 			}
 			return keys
 		},
@@ -81,36 +84,20 @@ func listRoutes(all []*entry) map[string]*entry {
 	return table
 }
 
-// fileKey returns a path without the endings that links put on it or leave off.
-func fileKey(name string) string {
-	if hasExtension(name, nil) {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
-	return norm.NFC.String(strings.TrimSuffix(name, ".html"))
-}
-
-// routeKey returns the same for all the ways to write one address.
-func routeKey(route string) string {
-	if key := fileKey(strings.Trim(route, "/")); key != "index" {
-		return strings.TrimSuffix(key, "/index")
-	}
-	return ""
-}
-
 // atRoute returns the page at an address below the site's root.
 func (t *targets) atRoute(route string) *entry {
 	if e := t.byRoute()[route]; e != nil {
 		return e
 	}
-	return t.byRoute()[routeKey(route)]
+	return t.byRoute()[urlpath.Key(route)]
 }
 
 // named returns the pages in table that name stands for: a file, or a folder by its index page.
 func named(table map[string][]*entry, name string) []*entry {
-	if found := table[fileKey(name)]; found != nil || hasExtension(name, nil) && fileKey(path.Base(name)) != "index" {
+	if found := table[urlpath.FileKey(name)]; found != nil || project.IsMarkdown(name) && urlpath.FileKey(path.Base(name)) != "index" {
 		return found
 	}
-	dir := strings.TrimSuffix(fileKey(name), "/index")
+	dir := strings.TrimSuffix(urlpath.FileKey(name), "/index")
 	for _, index := range []string{"/index", "/_index", "/README", "/readme"} {
 		if found := table[dir+index]; found != nil {
 			return found

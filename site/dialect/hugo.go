@@ -11,29 +11,30 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/hugo"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
 type hugoSite struct {
-	env      Env
+	env      plan.Env
 	site     *hugo.Site
 	includes *markup.Includes
 }
 
-func openHugo(env Env) (Dialect, error) {
+func openHugo(env plan.Env) (Dialect, error) {
 	overrides := env.Settings.Generator
 	if env.Settings.Source != "" {
 		mount := map[string]any{"source": env.Settings.Source, "target": "content"}
 		overrides = project.ValueOf(map[string]any{"module": map[string]any{"mounts": []any{mount}}}).Over(overrides)
 	}
 	site, err := hugo.Open(env.Project, env.Dir, overrides)
-	return &hugoSite{env: env, site: site, includes: env.newIncludes()}, err
+	return &hugoSite{env: env, site: site, includes: env.NewIncludes()}, err
 }
 
-func (h *hugoSite) Site() Site {
+func (h *hugoSite) Site() plan.Site {
 	config := h.site.Languages[0].Config
-	return Site{
+	return plan.Site{
 		Name:    config.Get("title").String(),
 		Summary: config.Get("params", "description").Over(config.Get("description")).String(),
 		BaseURL: h.site.BaseURL(),
@@ -44,12 +45,12 @@ func (h *hugoSite) Site() Site {
 }
 
 // roots gives the mounted folders, and for a mounted file its folder with all else skipped.
-func (h *hugoSite) roots() []Root {
+func (h *hugoSite) roots() []plan.Root {
 	var dirs []string
 	whole, files := map[string]bool{}, map[string]bool{}
 	for _, mount := range h.site.Mounts {
 		dir := mount.Source
-		if h.env.Project.IsFile(dir) || markup.IsMarkdown(dir) {
+		if h.env.Project.IsFile(dir) || project.IsMarkdown(dir) {
 			files[dir], dir = true, filepath.Dir(dir)
 		} else {
 			whole[dir] = true
@@ -58,9 +59,9 @@ func (h *hugoSite) roots() []Root {
 			dirs = append(dirs, dir)
 		}
 	}
-	var roots []Root
+	var roots []plan.Root
 	for _, dir := range dirs {
-		root := Root{Dir: dir, Extensions: hugo.Extensions()}
+		root := plan.Root{Dir: dir, Extensions: hugo.Extensions()}
 		if !whole[dir] {
 			if slices.ContainsFunc(dirs, func(outer string) bool { return whole[outer] && project.Within(outer, dir) }) {
 				continue
@@ -72,9 +73,9 @@ func (h *hugoSite) roots() []Root {
 	return roots
 }
 
-func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
+func (h *hugoSite) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
 	var (
-		docs  []*Doc
+		docs  []*plan.Doc
 		pages []*hugo.Page
 	)
 	for _, file := range files {
@@ -89,7 +90,7 @@ func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
 	readable := map[string]bool{}
 	for i, doc := range docs {
 		h.describe(doc, pages[i])
-		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished() && secrecy(doc.Hidden) == ""
+		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished() && plan.Secrecy(doc.Hidden) == ""
 		faults = append(faults, unclearDate(h.env, doc, pages[i].BadDate)...)
 	}
 	for file, ok := range readable {
@@ -104,7 +105,7 @@ func (h *hugoSite) Arrange(files []*Doc) ([]*Doc, error) {
 }
 
 // unclearDate refuses a date that may or may not keep a page from being published.
-func unclearDate(env Env, doc *Doc, date project.Value) diag.List {
+func unclearDate(env plan.Env, doc *plan.Doc, date project.Value) diag.List {
 	if doc.Hidden != "" || !date.Exists() {
 		return nil
 	}
@@ -114,16 +115,16 @@ func unclearDate(env Env, doc *Doc, date project.Value) diag.List {
 	}}
 }
 
-func (h *hugoSite) describe(doc *Doc, page *hugo.Page) {
+func (h *hugoSite) describe(doc *plan.Doc, page *hugo.Page) {
 	front := page.Front
 	doc.Front = front
 	if page.Language.Config.Get("buildDrafts").True() {
 		front = project.ValueOf(map[string]any{"draft": false}).Over(front)
-		if doc.Hidden == Draft {
+		if doc.Hidden == plan.Draft {
 			doc.Hidden = ""
 		}
 	}
-	doc.Hide(cmp.Or(page.Withheld, Flagged(front), Flagged(front.Get("params")), page.Headless))
+	doc.Hide(cmp.Or(page.Withheld, plan.Flagged(front), plan.Flagged(front.Get("params")), page.Headless))
 	page.Unlisted = doc.Hidden != page.Headless
 	doc.Place(page.Route, page.IsFolder())
 	doc.Aliases = page.Aliases()
@@ -140,30 +141,30 @@ func (h *hugoSite) describe(doc *Doc, page *hugo.Page) {
 	}
 }
 
-func hugoPage(doc *Doc) *hugo.Page {
+func hugoPage(doc *plan.Doc) *hugo.Page {
 	page, _ := doc.Data.(*hugo.Page)
 	return page
 }
 
 // order sorts each language's sections, and the pages in each, as Hugo's lists do.
-func (h *hugoSite) order(docs []*Doc) []*Doc {
-	slices.SortStableFunc(docs, func(a, b *Doc) int { return hugo.Compare(hugoPage(a), hugoPage(b)) })
-	rank, byLanguage := map[*Doc]float64{}, map[*hugo.Language][]*Doc{}
+func (h *hugoSite) order(docs []*plan.Doc) []*plan.Doc {
+	slices.SortStableFunc(docs, func(a, b *plan.Doc) int { return hugo.Compare(hugoPage(a), hugoPage(b)) })
+	rank, byLanguage := map[*plan.Doc]float64{}, map[*hugo.Language][]*plan.Doc{}
 	for i, doc := range docs {
 		language := hugoPage(doc).Language
 		rank[doc], byLanguage[language] = float64(i), append(byLanguage[language], doc)
 	}
-	var nav []NavItem
+	var nav []plan.NavItem
 	for _, language := range h.site.Languages {
-		nav = append(nav, FolderNav(byLanguage[language], func(doc *Doc) (float64, bool) { return rank[doc], true })...)
+		nav = append(nav, plan.FolderNav(byLanguage[language], func(doc *plan.Doc) (float64, bool) { return rank[doc], true })...)
 	}
-	return OrderByNav(docs, nav)
+	return plan.OrderByNav(docs, nav)
 }
 
-func (h *hugoSite) Expand(doc *Doc, body *source.Text) *source.Text {
+func (h *hugoSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 	return h.site.Expand(hugoPage(doc), body, h.includes.Page(doc.Path), h.env.Report)
 }
 
-func (h *hugoSite) RewriteLink(from *Doc, destination string) string {
+func (h *hugoSite) RewriteLink(from *plan.Doc, destination string) string {
 	return h.site.RewriteLink(hugoPage(from), destination)
 }

@@ -12,26 +12,23 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/bookmarkdown"
 	"docgen/site/internal/component"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
-var mdbookGenerator = Generator{
-	Name:   "mdbook",
-	Detect: func(p *project.Project, dir string) string { return p.Find(dir, "book.toml") },
-	Open:   openMdBook,
-}
-
-// mdbook is a book of mdBook, which publishes the chapters that SUMMARY.md links to.
-type mdbook struct {
-	env      Env
+// mdbookSite is a book of mdBook, which publishes the chapters that SUMMARY.md links to.
+type mdbookSite struct {
+	env      plan.Env
 	config   project.Value
 	src      string
 	markdown *bookmarkdown.Book
 }
 
-func openMdBook(env Env) (Dialect, error) {
-	b := &mdbook{env: env, config: env.Settings.Generator}
+func detectMdBook(p *project.Project, dir string) string { return p.Find(dir, "book.toml") }
+
+func openMdBook(env plan.Env) (Dialect, error) {
+	b := &mdbookSite{env: env, config: env.Settings.Generator}
 	if env.Config != "" {
 		config, err := env.Project.ReadConfig(env.Config)
 		if err != nil {
@@ -41,7 +38,7 @@ func openMdBook(env Env) (Dialect, error) {
 	}
 	b.src = cmp.Or(env.Settings.Source, project.Join(env.Dir, cmp.Or(b.config.Get("book", "src").String(), "src")))
 	b.markdown = &bookmarkdown.Book{
-		Includes:     env.newIncludes(),
+		Includes:     env.NewIncludes(),
 		Links:        b.runsByDefault("links"),
 		Admonish:     b.config.Get("preprocessor", "admonish").Exists(),
 		HidePrefixes: b.config.Get("output", "html", "code", "hidelines"),
@@ -49,11 +46,11 @@ func openMdBook(env Env) (Dialect, error) {
 	return b, nil
 }
 
-func (b *mdbook) runsByDefault(preprocessor string) bool {
+func (b *mdbookSite) runsByDefault(preprocessor string) bool {
 	return !b.config.Get("build", "use-default-preprocessors").False() || b.config.Get("preprocessor", preprocessor).Exists()
 }
 
-func (b *mdbook) Site() Site {
+func (b *mdbookSite) Site() plan.Site {
 	html := b.config.Get("output", "html")
 	baseURL := html.Get("site-url").String()
 	if host := html.Get("cname").String(); host != "" && !strings.Contains(baseURL, "://") {
@@ -61,11 +58,11 @@ func (b *mdbook) Site() Site {
 	}
 	built := project.Join(b.env.Dir, cmp.Or(b.config.Get("build", "build-dir").String(), "book"))
 	skip := func(rel string, _ bool) bool { return rel == "SUMMARY.md" || filepath.Join(b.src, rel) == built }
-	return Site{
+	return plan.Site{
 		Name:    b.config.Get("book", "title").String(),
 		Summary: b.config.Get("book", "description").String(),
 		BaseURL: baseURL,
-		Roots:   []Root{{Dir: b.src, Skip: skip}},
+		Roots:   []plan.Root{{Dir: b.src, Skip: skip}},
 		Assets:  []string{b.src},
 		Serves:  func(route string) bool { return route == "print.html" },
 		Slug:    mdbookSlug,
@@ -84,14 +81,14 @@ func mdbookSlug(heading string) string {
 	}, strings.TrimSpace(heading))
 }
 
-func (b *mdbook) Arrange(docs []*Doc) ([]*Doc, error) {
+func (b *mdbookSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 	summary, err := b.env.Project.Read(filepath.Join(b.src, "SUMMARY.md"))
 	if err != nil {
 		return nil, fmt.Errorf("a book needs its table of contents: %w", err)
 	}
-	chapters := map[*Doc]bool{}
-	docs = OrderByNav(docs, b.nav(readSummary(summary), docsByRel(docs), chapters))
-	byRoute := map[string]*Doc{}
+	chapters := map[*plan.Doc]bool{}
+	docs = plan.OrderByNav(docs, b.nav(plan.ReadSummary(summary), plan.ByRel(docs), chapters))
+	byRoute := map[string]*plan.Doc{}
 	for _, doc := range docs {
 		if !chapters[doc] {
 			doc.Hide("not in SUMMARY.md")
@@ -105,32 +102,32 @@ func (b *mdbook) Arrange(docs []*Doc) ([]*Doc, error) {
 		byRoute[doc.Route] = doc
 	}
 	// The first chapter is the front page too.
-	if first := slices.IndexFunc(docs, func(d *Doc) bool { return chapters[d] }); first >= 0 && byRoute["index.html"] == nil {
+	if first := slices.IndexFunc(docs, func(d *plan.Doc) bool { return chapters[d] }); first >= 0 && byRoute["index.html"] == nil {
 		docs[first].Aliases = append(docs[first].Aliases, "index.html")
 	}
 	b.addRedirects(byRoute)
 	return docs, nil
 }
 
-func (b *mdbook) nav(entries []navEntry, byRel map[string]*Doc, chapters map[*Doc]bool) []NavItem {
-	items := make([]NavItem, len(entries))
+func (b *mdbookSite) nav(entries []plan.NavEntry, byRel map[string]*plan.Doc, chapters map[*plan.Doc]bool) []plan.NavItem {
+	items := make([]plan.NavItem, len(entries))
 	for i, entry := range entries {
-		doc := byRel[relKey(path.Join(".", strings.ReplaceAll(entry.target, `\`, "/")))]
+		doc := byRel[plan.RelKey(path.Join(".", strings.ReplaceAll(entry.Target, `\`, "/")))]
 		if doc != nil {
 			chapters[doc] = true
-		} else if entry.target != "" {
+		} else if entry.Target != "" {
 			b.env.Report(diag.Finding{
-				Pos:  b.env.Project.Pos(filepath.Join(b.src, "SUMMARY.md"), entry.line),
-				Text: fmt.Sprintf("the chapter %q is not a markdown file of the book", entry.target),
+				Pos:  b.env.Project.Pos(filepath.Join(b.src, "SUMMARY.md"), entry.Line),
+				Text: fmt.Sprintf("the chapter %q is not a markdown file of the book", entry.Target),
 				Fix:  "create it, or empty the link to mark a draft",
 			})
 		}
-		items[i] = NavItem{Label: entry.label, Doc: doc, Items: b.nav(entry.items, byRel, chapters)}
+		items[i] = plan.NavItem{Label: entry.Label, Doc: doc, Items: b.nav(entry.Items, byRel, chapters)}
 	}
 	return items
 }
 
-func (b *mdbook) addRedirects(byRoute map[string]*Doc) {
+func (b *mdbookSite) addRedirects(byRoute map[string]*plan.Doc) {
 	for from, to := range b.config.Get("output", "html", "redirect").Entries() {
 		from = path.Join("/", from)
 		target, _, _ := strings.Cut(to.String(), "#")
@@ -143,6 +140,6 @@ func (b *mdbook) addRedirects(byRoute map[string]*Doc) {
 	}
 }
 
-func (b *mdbook) Expand(doc *Doc, body *source.Text) *source.Text {
+func (b *mdbookSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 	return component.FlattenHTML(b.markdown.Convert(doc.Path, body))
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"docgen/site/internal/component"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
+	"docgen/site/internal/scripted"
 	"docgen/site/internal/source"
 )
 
@@ -20,49 +22,35 @@ func Plain() Generator {
 	}
 }
 
-type plain struct{ *scripted }
+type plainSite struct{ *scripted.Base }
 
-func openPlain(env Env) (Dialect, error) {
-	s := newScripted(env)
-	s.site = Site{Roots: []Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
-	return plain{s}, nil
+func openPlain(env plan.Env) (Dialect, error) {
+	s := scripted.New(env)
+	s.Rules = plan.Site{Roots: []plan.Root{{Dir: cmp.Or(env.Settings.Source, env.Dir)}}, Unrendered: true}
+	return plainSite{s}, nil
 }
 
 // Expand leaves markdown as it is. MDX means the same whichever generator it was written for.
-func (p plain) Expand(doc *Doc, body *source.Text) *source.Text {
+func (p plainSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 	if !strings.EqualFold(path.Ext(doc.Rel), ".mdx") {
 		return body
 	}
-	return p.page(doc).Convert(body, component.MDX, map[string]any{"frontmatter": doc.Front})
+	return p.Page(doc).Convert(body, component.MDX, map[string]any{"frontmatter": doc.Front})
 }
 
-func (plain) Arrange(docs []*Doc) ([]*Doc, error) {
+func (plainSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 	for _, doc := range docs {
-		doc.placeFile(doc.Stem())
+		doc.PlaceFile(doc.Stem())
 	}
 	markTranslations(docs)
-	byVariant := map[string][]*Doc{}
-	var variants []string
-	for _, doc := range docs {
-		if byVariant[doc.Variant] == nil {
-			variants = append(variants, doc.Variant)
-		}
-		byVariant[doc.Variant] = append(byVariant[doc.Variant], doc)
-	}
-	ordered := make([]*Doc, 0, len(docs))
-	for _, variant := range variants {
-		ordered = append(ordered, orderByFolder(byVariant[variant])...)
+	ordered := make([]*plan.Doc, 0, len(docs))
+	for _, pages := range plan.Variants(docs) {
+		ordered = append(ordered, orderByFolder(pages)...)
 	}
 	return ordered, nil
 }
 
-// placeFile publishes a page that people can read only as markdown.
-func (d *Doc) placeFile(stem string) {
-	d.ID = strings.TrimSuffix(stem, ".html")
-	d.Route = d.ID + ".md"
-}
-
-func plainWeight(doc *Doc) (float64, bool) {
+func plainWeight(doc *plan.Doc) (float64, bool) {
 	if doc.Front.Kind != project.Map {
 		return 0, false
 	}
@@ -73,18 +61,18 @@ func plainWeight(doc *Doc) (float64, bool) {
 }
 
 // orderByFolder orders and groups pages by their folders, leaving out those that all of them share.
-func orderByFolder(docs []*Doc) []*Doc {
-	nav := FolderNav(docs, plainWeight)
+func orderByFolder(docs []*plan.Doc) []*plan.Doc {
+	nav := plan.FolderNav(docs, plainWeight)
 	for len(nav) == 1 && nav[0].Doc == nil {
 		nav = nav[0].Items
 	}
-	return OrderByNav(docs, nav)
+	return plan.OrderByNav(docs, nav)
 }
 
 // markTranslations finds top folders that are named for a language and mirror the default pages:
 // "fr" beside "en" or beside the pages themselves, and "pages.fr" beside "pages".
-func markTranslations(docs []*Doc) {
-	folders := map[string][]*Doc{}
+func markTranslations(docs []*plan.Doc) {
+	folders := map[string][]*plan.Doc{}
 	for _, doc := range docs {
 		if top, _, nested := strings.Cut(doc.Rel, "/"); nested {
 			folders[top] = append(folders[top], doc)
@@ -116,7 +104,7 @@ func markTranslations(docs []*Doc) {
 }
 
 // mirrors reports whether most of the pages of a top folder have a namesake below original.
-func mirrors(pages []*Doc, original string, exists map[string]bool) bool {
+func mirrors(pages []*plan.Doc, original string, exists map[string]bool) bool {
 	mirrored := 0
 	for _, doc := range pages {
 		_, rest, _ := strings.Cut(doc.Rel, "/")

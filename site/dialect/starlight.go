@@ -12,24 +12,25 @@ import (
 	"docgen/site/internal/clean"
 	"docgen/site/internal/component"
 	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
+	"docgen/site/internal/scripted"
 	"docgen/site/internal/source"
 )
 
-type starlight struct {
-	*scripted
-	theme      options // of the Starlight integration
+type starlightSite struct {
+	*scripted.Base
+	theme      scripted.Options // of the Starlight integration
 	patterns   []string
 	generateID jsconfig.Value
 	ending     string // of each address: "/", ".html" or nothing
-	budget     sidebarBudget
 }
 
 // astroPages is the root of the pages that Astro routes by itself, after that of the docs.
 const astroPages = 1
 
 func detectStarlight(p *project.Project, dir string) string {
-	config := findScript(p, dir, "astro.config")
+	config := scripted.Find(p, dir, "astro.config")
 	if config == "" {
 		return ""
 	}
@@ -44,96 +45,96 @@ func detectStarlight(p *project.Project, dir string) string {
 	return ""
 }
 
-func openStarlight(env Env) (Dialect, error) {
-	s, err := openScripted(env)
+func openStarlight(env plan.Env) (Dialect, error) {
+	s, err := scripted.Open(env)
 	if err != nil {
 		return nil, err
 	}
-	l := &starlight{scripted: s, theme: options{given: s.config.given}, ending: "/"}
-	for _, integration := range s.config.Get("integrations").Items() {
+	l := &starlightSite{Base: s, theme: scripted.Options{Given: s.Options.Given}, ending: "/"}
+	for _, integration := range s.Options.Get("integrations").Items() {
 		if module, argument := integration.PackageCall(); module == "@astrojs/starlight" {
 			l.theme.Value = argument
 		}
 	}
-	if s.config.field("trailingSlash").Or("") == "never" {
+	if s.Options.Field("trailingSlash").Or("") == "never" {
 		l.ending = ""
-	} else if s.config.field("build").Get("format").Or("") == "file" {
+	} else if s.Options.Field("build").Get("format").Or("") == "file" {
 		l.ending = ".html"
 	}
-	sources := s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", "src"))
-	title := l.theme.field("title")
-	s.site = Site{
+	sources := s.Folder(s.NeedPath(env.Settings.Source != "", s.Options, "srcDir", "src"))
+	title := l.theme.Field("title")
+	s.Rules = plan.Site{
 		Name:    title.Or(title.Get(l.language(l.defaultLocale())).Or("")),
-		Summary: l.theme.field("description").Or(""),
-		BaseURL: joinBase(s.config.field("site").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "base", "")),
-		Roots: []Root{
+		Summary: l.theme.Field("description").Or(""),
+		BaseURL: scripted.JoinBase(s.Options.Field("site").Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
+		Roots: []plan.Root{
 			{Dir: cmp.Or(env.Settings.Source, l.readCollection(sources)), Extensions: []string{".md", ".mdx", ".mdoc"}},
 			{Dir: filepath.Join(sources, "pages")},
 		},
-		Assets: []string{s.folder(s.config.field("publicDir").Or("public"))},
-		Serves: func(route string) bool { return s.servesScript(filepath.Join(sources, "pages"), route) },
+		Assets: []string{s.Folder(s.Options.Field("publicDir").Or("public"))},
+		Serves: func(route string) bool { return s.ServesScript(filepath.Join(sources, "pages"), route) },
 	}
-	return l, s.settled()
+	return l, s.Settled()
 }
 
 // readCollection reads how the docs are loaded, and returns their folder.
-func (l *starlight) readCollection(sources string) string {
-	file := findScript(l.Project, sources, "content.config", "content/config")
-	_, collection := l.reader.Export(file, "collections").Get("docs").PackageCall()
+func (l *starlightSite) readCollection(sources string) string {
+	file := scripted.Find(l.Project, sources, "content.config", "content/config")
+	_, collection := l.Reader.Export(file, "collections").Get("docs").PackageCall()
 	module, settings := collection.Get("loader").PackageCall()
-	loader, folder := options{given: l.config.given}, filepath.Join(sources, "content", "docs")
+	loader, folder := scripted.Options{Given: l.Options.Given}, filepath.Join(sources, "content", "docs")
 	l.patterns = []string{"**/[^_]*"}
 	switch module {
 	case "@astrojs/starlight/loaders":
 		loader.Value = settings
 	case "astro/loaders":
 		loader.Value = settings
-		l.patterns = l.needGlobs(loader, "pattern", l.patterns...)
-		folder = l.folder(settings.Get("base").Or(folder))
+		l.patterns = l.NeedGlobs(loader, "pattern", l.patterns...)
+		folder = l.Folder(settings.Get("base").Or(folder))
 	default: // without a loader, a folder can be hidden as a file is
 		l.patterns = append(l.patterns, "!**/_*/**")
 	}
-	l.generateID = l.need(loader, "generateId")
+	l.generateID = l.Need(loader, "generateId")
 	return folder
 }
 
-func (l *starlight) defaultLocale() string { return l.theme.field("defaultLocale").Or("root") }
+func (l *starlightSite) defaultLocale() string { return l.theme.Field("defaultLocale").Or("root") }
 
-func (l *starlight) language(locale string) string {
+func (l *starlightSite) language(locale string) string {
 	if locale == "root" {
-		return l.theme.field("locales").Get(locale, "lang").Or("en")
+		return l.theme.Field("locales").Get(locale, "lang").Or("en")
 	}
-	return l.theme.field("locales").Get(locale, "lang").Or(locale)
+	return l.theme.Field("locales").Get(locale, "lang").Or(locale)
 }
 
-func (l *starlight) Arrange(docs []*Doc) ([]*Doc, error) {
-	byLocale := map[string][]*Doc{}
+func (l *starlightSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
+	byLocale := map[string][]*plan.Doc{}
 	for _, doc := range docs {
 		l.place(doc)
-		describeByHero(doc)
+		scripted.DescribeByHero(doc)
 		locale := l.sortByLanguage(doc)
 		byLocale[locale] = append(byLocale[locale], doc)
 	}
-	var ordered []*Doc
+	var ordered []*plan.Doc
 	for _, locale := range slices.Sorted(maps.Keys(byLocale)) {
 		pages := byLocale[locale]
-		sidebar := starlightSidebar{l, pages, byRoute(pages), locale}
-		ordered = append(ordered, orderWithRest(pages, sidebar.items(l.theme.field("sidebar"), 0), sidebar.all)...)
+		sidebar := starlightSidebar{l, pages, plan.ByRoute(pages), locale}
+		ordered = append(ordered, plan.OrderWithRest(pages, sidebar.items(l.theme.Field("sidebar"), 0), sidebar.all)...)
 	}
-	routes := byRoute(docs)
+	routes := plan.ByRoute(docs)
 	l.addFallbacks(byLocale[l.defaultLocale()], routes)
-	for from, to := range l.config.field("redirects").Fields() {
+	for from, to := range l.Options.Field("redirects").Fields() {
 		if destination := to.Or(to.Get("destination").Or("")); destination != "" {
-			redirect(routes, from, destination)
+			plan.Redirect(routes, from, destination)
 		}
 	}
-	return ordered, l.settled()
+	return ordered, l.Settled()
 }
 
-func (l *starlight) place(doc *Doc) {
+func (l *starlightSite) place(doc *plan.Doc) {
 	route := doc.Stem()
 	switch {
-	case doc.Root != astroPages && matchesGlobs(l.patterns, doc.Rel, false):
+	case doc.Root != astroPages && scripted.MatchesGlobs(l.patterns, doc.Rel, false):
 		route = l.slug(doc)
 	case doc.Root != astroPages || strings.Contains("/"+route, "/_") || strings.Contains(route, "["):
 		doc.Hide("partial")
@@ -145,18 +146,13 @@ func (l *starlight) place(doc *Doc) {
 	} else {
 		doc.Place(route+l.ending, folder && l.ending != ".html")
 	}
-	for _, tag := range doc.Front.Get("head").List() {
-		if saysNoindex(tag.Get("attrs")) {
-			doc.Hide(NoIndex)
-		}
-	}
 }
 
-func (l *starlight) slug(doc *Doc) string {
+func (l *starlightSite) slug(doc *plan.Doc) string {
 	if l.generateID.IsFunction() {
-		id, ok := l.reader.Call(l.generateID, map[string]any{"entry": doc.Rel, "data": doc.Front}).Text()
+		id, ok := l.Reader.Call(l.generateID, map[string]any{"entry": doc.Rel, "data": doc.Front}).Text()
 		if !ok {
-			l.cannotTell("generateId")
+			l.CannotTell("generateId")
 		}
 		return id
 	}
@@ -168,8 +164,8 @@ func (l *starlight) slug(doc *Doc) string {
 }
 
 // sortByLanguage returns a page's key in the locales setting, and takes that folder off its path.
-func (l *starlight) sortByLanguage(doc *Doc) string {
-	locales := l.theme.field("locales")
+func (l *starlightSite) sortByLanguage(doc *plan.Doc) string {
+	locales := l.theme.Field("locales")
 	locale, _, _ := strings.Cut(strings.TrimSuffix(doc.Route, ".html"), "/")
 	if !locales.Get(locale).IsObject() {
 		locale = "root"
@@ -186,11 +182,11 @@ func (l *starlight) sortByLanguage(doc *Doc) string {
 }
 
 // addFallbacks leads the address of each missing translation to the page that is shown there.
-func (l *starlight) addFallbacks(originals []*Doc, routes map[string]*Doc) {
-	for locale := range l.theme.field("locales").Fields() {
+func (l *starlightSite) addFallbacks(originals []*plan.Doc, routes map[string]*plan.Doc) {
+	for locale := range l.theme.Field("locales").Fields() {
 		for _, doc := range originals {
-			route := strings.TrimPrefix(routeKey(doc.Route)+"/", localeFolder(l.defaultLocale()))
-			redirect(routes, localeFolder(locale)+route, doc.Route)
+			route := strings.TrimPrefix(plan.RouteKey(doc.Route)+"/", localeFolder(l.defaultLocale()))
+			plan.Redirect(routes, localeFolder(locale)+route, doc.Route)
 		}
 	}
 }
@@ -204,23 +200,23 @@ func localeFolder(locale string) string {
 
 // starlightSidebar makes the navigation of one language.
 type starlightSidebar struct {
-	*starlight
-	docs   []*Doc
-	routes map[string]*Doc
+	*starlightSite
+	docs   []*plan.Doc
+	routes map[string]*plan.Doc
 	locale string
 }
 
-func (s starlightSidebar) items(list jsconfig.Value, depth int) []NavItem {
-	var nav []NavItem
-	for _, entry := range s.budget.items(list, depth) {
-		item := NavItem{Label: entry.Get("translations", s.language(s.locale)).Or(entry.Get("label").Or(""))}
+func (s starlightSidebar) items(list jsconfig.Value, depth int) []plan.NavItem {
+	var nav []plan.NavItem
+	for _, entry := range s.Budget.Items(list, depth) {
+		item := plan.NavItem{Label: entry.Get("translations", s.language(s.locale)).Or(entry.Get("label").Or(""))}
 		item.Items = s.items(entry.Get("items"), depth+1)
 		if link := entry.Or(entry.Get("slug").Or(entry.Get("link").Or(""))); link != "" {
-			item.Doc = s.routes[routeKey(localeFolder(s.locale)+strings.TrimPrefix(link, "/"))]
+			item.Doc = s.routes[plan.RouteKey(localeFolder(s.locale)+strings.TrimPrefix(link, "/"))]
 		}
 		if directory, ok := entry.Get("autogenerate", "directory").Text(); ok {
 			directory = strings.Trim(path.Clean("/"+directory), "/")
-			item.Items = generatedSidebar(slices.DeleteFunc(slices.Clone(s.docs), func(doc *Doc) bool {
+			item.Items = generatedSidebar(slices.DeleteFunc(slices.Clone(s.docs), func(doc *plan.Doc) bool {
 				return doc.Front.Get("sidebar", "hidden").True() || doc.Root == astroPages ||
 					directory != "" && doc.Stem() != directory && !strings.HasPrefix(doc.Rel, directory+"/")
 			}), directory)
@@ -230,32 +226,32 @@ func (s starlightSidebar) items(list jsconfig.Value, depth int) []NavItem {
 	return nav
 }
 
-func (starlightSidebar) all(docs []*Doc) []NavItem { return generatedSidebar(docs, "") }
+func (starlightSidebar) all(docs []*plan.Doc) []plan.NavItem { return generatedSidebar(docs, "") }
 
 // generatedSidebar lists a folder by sidebar.order, which a subfolder takes from its first page, and then by name.
-func generatedSidebar(docs []*Doc, folder string) []NavItem {
-	here, below := splitFolder(docs, folder)
-	var entries []positioned
+func generatedSidebar(docs []*plan.Doc, folder string) []plan.NavItem {
+	here, below := plan.SplitFolder(docs, folder)
+	var entries []plan.Positioned
 	for _, doc := range here {
 		name := strings.TrimSuffix(strings.ToLower("/"+path.Base(doc.Stem())), "/index")
-		entries = append(entries, positioned{NavItem{Doc: doc}, name, sidebarOrder(doc)})
+		entries = append(entries, plan.Positioned{NavItem: plan.NavItem{Doc: doc}, Name: name, Position: sidebarOrder(doc)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(below)) {
-		first := slices.MinFunc(below[name], func(a, b *Doc) int { return cmp.Compare(sidebarOrder(a), sidebarOrder(b)) })
-		group := NavItem{Label: Humanize(name), Items: generatedSidebar(below[name], path.Join(folder, name))}
-		entries = append(entries, positioned{group, "/" + strings.ToLower(name), sidebarOrder(first)})
+		first := slices.MinFunc(below[name], func(a, b *plan.Doc) int { return cmp.Compare(sidebarOrder(a), sidebarOrder(b)) })
+		group := plan.NavItem{Label: plan.Humanize(name), Items: generatedSidebar(below[name], path.Join(folder, name))}
+		entries = append(entries, plan.Positioned{NavItem: group, Name: "/" + strings.ToLower(name), Position: sidebarOrder(first)})
 	}
-	return sortedItems(entries)
+	return plan.SortedItems(entries)
 }
 
-func sidebarOrder(doc *Doc) float64 {
+func sidebarOrder(doc *plan.Doc) float64 {
 	if order, ok := doc.Front.Get("sidebar", "order").Number(); ok && doc.Hidden == "" {
 		return order
 	}
-	return unpositioned
+	return plan.Unpositioned
 }
 
-func (l *starlight) Expand(doc *Doc, body *source.Text) *source.Text {
+func (l *starlightSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 	syntax := component.Containers
 	switch strings.ToLower(path.Ext(doc.Path)) {
 	case ".mdx":
@@ -263,18 +259,18 @@ func (l *starlight) Expand(doc *Doc, body *source.Text) *source.Text {
 	case ".mdoc":
 		syntax = component.Markdoc
 	}
-	page := l.page(doc)
+	page := l.Page(doc)
 	page.Slug = clean.GitHubSlug
-	return page.Convert(withHero(body, doc.Front), syntax, map[string]any{"frontmatter": doc.Front})
+	return page.Convert(scripted.WithHero(body, doc.Front), syntax, map[string]any{"frontmatter": doc.Front})
 }
 
 // RewriteLink follows the aliases of tsconfig.json, with which pages name images.
-func (l *starlight) RewriteLink(from *Doc, destination string) string {
+func (l *starlightSite) RewriteLink(from *plan.Doc, destination string) string {
 	if !strings.HasPrefix(destination, "~") && !strings.HasPrefix(destination, "@") {
 		return destination
 	}
-	if file := l.reader.Fork().ImportPath(destination); file != "" {
-		return l.linkTo(from, file)
+	if file := l.Reader.Fork().ImportPath(destination); file != "" {
+		return l.LinkTo(from, file)
 	}
 	return destination
 }

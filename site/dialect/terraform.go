@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
@@ -53,17 +54,17 @@ func isProviderPage(folder, name string, text *source.Text) bool {
 		bytes.Contains(body.Bytes, []byte("\n## Argument Reference")) && bytes.Contains(body.Bytes, []byte("\n## Example Usage"))
 }
 
-type terraform struct {
+type terraformSite struct {
 	dir      string
 	provider string // as in "kiln_oven"; "" if no page tells
 }
 
-func openTerraform(env Env) (Dialect, error) {
-	return &terraform{dir: cmp.Or(env.Settings.Source, env.Dir)}, nil
+func openTerraform(env plan.Env) (Dialect, error) {
+	return &terraformSite{dir: cmp.Or(env.Settings.Source, env.Dir)}, nil
 }
 
-func (t *terraform) Site() Site {
-	return Site{Roots: []Root{{Dir: t.dir}}, Unrendered: true, TermAnchors: true, Retitle: terraformTitle}
+func (t *terraformSite) Site() plan.Site {
+	return plan.Site{Roots: []plan.Root{{Dir: t.dir}}, Unrendered: true, TermAnchors: true, Retitle: terraformTitle}
 }
 
 // terraformPlace is where a page stands in the sidebar.
@@ -72,28 +73,28 @@ type terraformPlace struct {
 	kind        int // in terraformKinds; -2 for the home page, -1 beside it, and one past the end in any other folder
 }
 
-func (t *terraform) Arrange(docs []*Doc) ([]*Doc, error) {
+func (t *terraformSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 	for _, doc := range docs {
 		placeTerraformPage(doc)
 		if t.provider == "" && doc.Data.(terraformPlace).kind > 0 {
 			t.provider = providerOf(doc)
 		}
 	}
-	slices.SortStableFunc(docs, func(a, b *Doc) int {
+	slices.SortStableFunc(docs, func(a, b *plan.Doc) int {
 		p, q := a.Data.(terraformPlace), b.Data.(terraformPlace)
 		if order := cmp.Or(cmp.Compare(a.Variant, b.Variant), cmp.Compare(p.part(), q.part())); order != 0 {
 			return order
 		}
 		if p != q {
-			return cmp.Or(CompareNatural(p.subcategory, q.subcategory), cmp.Compare(p.kind, q.kind))
+			return cmp.Or(plan.CompareNatural(p.subcategory, q.subcategory), cmp.Compare(p.kind, q.kind))
 		}
-		return CompareNatural(a.ID, b.ID)
+		return plan.CompareNatural(a.ID, b.ID)
 	})
 	return docs, nil
 }
 
 // providerOf finds the provider's name in a page title such as "Kiln: kiln_oven".
-func providerOf(doc *Doc) string {
+func providerOf(doc *plan.Doc) string {
 	for word := range strings.FieldsSeq(doc.NavTitle) {
 		if provider, ok := strings.CutSuffix(word, "_"+path.Base(doc.ID)); ok {
 			return provider
@@ -105,7 +106,7 @@ func providerOf(doc *Doc) string {
 // part puts the top pages first, then the guides, then all the rest by subcategory.
 func (p terraformPlace) part() int { return min(p.kind, 1) }
 
-func placeTerraformPage(doc *Doc) {
+func placeTerraformPage(doc *plan.Doc) {
 	prefix := ""
 	if parts := strings.SplitN(doc.Rel, "/", 3); len(parts) == 3 && parts[0] == "cdktf" {
 		prefix, doc.Variant, doc.Rel = "cdktf/"+parts[1]+"/", "cdktf-"+parts[1], parts[2]
@@ -121,7 +122,7 @@ func placeTerraformPage(doc *Doc) {
 		if doc.Category == "resources" || doc.Category == "data-sources" {
 			doc.Aliases = []string{prefix + doc.Category[:1] + "/" + rest}
 		}
-		doc.Group = []string{Humanize(doc.Category)}
+		doc.Group = []string{plan.Humanize(doc.Category)}
 	} else if strings.TrimSuffix(stem, ".html") == "index" {
 		place.kind--
 	}
@@ -135,7 +136,7 @@ func placeTerraformPage(doc *Doc) {
 	}
 	doc.Data, doc.NavTitle = place, doc.Front.Get("page_title").String()
 	doc.Description = terraformSummary(doc.Description)
-	doc.placeFile(prefix + stem)
+	doc.PlaceFile(prefix + stem)
 }
 
 // terraformSummary returns the first paragraph that is not a callout. The docs generator fills a
@@ -150,7 +151,7 @@ func terraformSummary(description string) string {
 }
 
 // terraformTitle picks the name out of "Data Source: kiln_oven" or "kiln_oven (Resource)".
-func terraformTitle(doc *Doc, heading string) string {
+func terraformTitle(doc *plan.Doc, heading string) string {
 	if kind := doc.Data.(terraformPlace).kind; kind < 1 || kind == len(terraformKinds) {
 		return heading
 	}
@@ -165,7 +166,7 @@ func terraformTitle(doc *Doc, heading string) string {
 
 // RewriteLink reads the addresses that the provider had on terraform.io as its own. Other links
 // from that site's root, and from the registry's, lead there.
-func (t *terraform) RewriteLink(_ *Doc, destination string) string {
+func (t *terraformSite) RewriteLink(_ *plan.Doc, destination string) string {
 	if own, ok := strings.CutPrefix(destination, "/docs/providers/"+t.provider+"/"); ok {
 		return "/" + own
 	}
@@ -184,9 +185,9 @@ func (t *terraform) RewriteLink(_ *Doc, destination string) string {
 }
 
 // Expand turns the callouts "-> ", "~> " and "!> " into paragraphs with a label.
-func (*terraform) Expand(_ *Doc, body *source.Text) *source.Text {
+func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 	var out source.Builder
-	var code source.Code
+	code := source.LazyCode(body.Bytes)
 	text, copied := body.Bytes, 0
 	for at := 0; ; at++ {
 		i := bytes.IndexByte(text[at:], '>')
@@ -198,10 +199,7 @@ func (*terraform) Expand(_ *Doc, body *source.Text) *source.Text {
 		if label == "" {
 			continue
 		}
-		if code == nil {
-			code = append(source.Code{}, source.FindCode(text)...)
-		}
-		if code.Contains(at) {
+		if code().Contains(at) {
 			continue
 		}
 		out.Copy(body, copied, at-1)

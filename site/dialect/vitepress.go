@@ -11,19 +11,20 @@ import (
 
 	"docgen/site/internal/component"
 	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
+	"docgen/site/internal/scripted"
 	"docgen/site/internal/source"
 	"docgen/site/internal/vitepress"
 )
 
-type vitePress struct {
-	*scripted
+type vitePressSite struct {
+	*scripted.Base
 	sources    string
 	exclude    []string
 	rewrites   []vitepress.Rewrite
 	rewrite    jsconfig.Value // a function, in place of rewrites
 	cleanURLs  bool
-	budget     sidebarBudget
 	attributes func(*source.Text) *source.Text // gives attribute lists their usual braces
 }
 
@@ -38,47 +39,47 @@ func detectVitePress(p *project.Project, dir string) string {
 	if !p.IsDir(folder) {
 		return ""
 	}
-	return cmp.Or(findScript(p, folder, "config", "config/index"), folder)
+	return cmp.Or(scripted.Find(p, folder, "config", "config/index"), folder)
 }
 
-func openVitePress(env Env) (Dialect, error) {
-	s, err := openScripted(env)
+func openVitePress(env plan.Env) (Dialect, error) {
+	s, err := scripted.Open(env)
 	if err != nil {
 		return nil, err
 	}
 	const maxExtends = 8
-	for base, n := s.config, 0; base.IsObject() && !base.field("extends").Missing() && n < maxExtends; n++ {
-		if s.config.Value, base.Value = s.reader.Extend(s.config.Value, base.field("extends")); base.Unknown() {
-			s.cannotTell("extends")
+	for base, n := s.Options, 0; base.IsObject() && !base.Field("extends").Missing() && n < maxExtends; n++ {
+		if s.Options.Value, base.Value = s.Reader.Extend(s.Options.Value, base.Field("extends")); base.Unknown() {
+			s.CannotTell("extends")
 		}
 	}
-	v := &vitePress{scripted: s}
-	v.sources = cmp.Or(env.Settings.Source, s.folder(s.needPath(env.Settings.Source != "", s.config, "srcDir", ".")))
-	for _, glob := range s.needGlobs(s.config, "srcExclude") {
+	v := &vitePressSite{Base: s}
+	v.sources = cmp.Or(env.Settings.Source, s.Folder(s.NeedPath(env.Settings.Source != "", s.Options, "srcDir", ".")))
+	for _, glob := range s.NeedGlobs(s.Options, "srcExclude") {
 		v.exclude = append(v.exclude, strings.TrimPrefix(glob, filepath.ToSlash(v.sources)+"/"))
 	}
-	v.cleanURLs = s.config.field("cleanUrls").Is(true)
+	v.cleanURLs = s.Options.Field("cleanUrls").Is(true)
 	v.readRewrites()
-	attrs := s.config.Get("markdown", "attrs")
+	attrs := s.Options.Get("markdown", "attrs")
 	v.attributes = vitepress.Delimiters(attrs.Get("leftDelimiter").Or(attrs.Get("left").Or("{")), attrs.Get("rightDelimiter").Or(attrs.Get("right").Or("}")))
-	root := s.config.Get("locales", "root")
-	s.site = Site{
-		Name:    root.Get("title").Or(s.config.field("title").Or("")),
-		Summary: root.Get("description").Or(s.config.field("description").Or(v.localConfig("").Get("description").Or(""))),
-		BaseURL: joinBase(s.config.Get("sitemap", "hostname").Or(""), s.needPath(env.Settings.BaseURL != "", s.config, "base", "")),
-		Roots: []Root{{Dir: v.sources, Extensions: []string{".md"}, Skip: func(rel string, isDir bool) bool {
+	root := s.Options.Get("locales", "root")
+	s.Rules = plan.Site{
+		Name:    root.Get("title").Or(s.Options.Field("title").Or("")),
+		Summary: root.Get("description").Or(s.Options.Field("description").Or(v.localConfig("").Get("description").Or(""))),
+		BaseURL: scripted.JoinBase(s.Options.Get("sitemap", "hostname").Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
+		Roots: []plan.Root{{Dir: v.sources, Extensions: []string{".md"}, Skip: func(rel string, isDir bool) bool {
 			return isDir && (rel == "public" || path.Base(rel) == "dist")
 		}}},
 		Assets:        []string{filepath.Join(v.sources, "public")},
 		LinksOmitBase: true,
 		Slug:          v.slugger(),
 	}
-	return v, s.settled()
+	return v, s.Settled()
 }
 
 // slugger returns the site's own rule for anchors, as far as that can be worked out.
-func (v *vitePress) slugger() func(string) string {
-	own := v.config.Get("markdown", "anchor", "slugify")
+func (v *vitePressSite) slugger() func(string) string {
+	own := v.Options.Get("markdown", "anchor", "slugify")
 	if !own.IsFunction() {
 		return vitepress.Slug
 	}
@@ -86,55 +87,55 @@ func (v *vitePress) slugger() func(string) string {
 	return func(heading string) string {
 		oneAtATime.Lock()
 		defer oneAtATime.Unlock()
-		return v.reader.Call(own, heading).Or(vitepress.Slug(heading))
+		return v.Reader.Call(own, heading).Or(vitepress.Slug(heading))
 	}
 }
 
-func (v *vitePress) readRewrites() {
-	v.rewrite = v.need(v.config, "rewrites")
+func (v *vitePressSite) readRewrites() {
+	v.rewrite = v.Need(v.Options, "rewrites")
 	for from, to := range v.rewrite.Fields() {
 		rule, ok := vitepress.NewRewrite(from, to.Or(""))
 		if !ok {
-			v.cannotTell("rewrites")
+			v.CannotTell("rewrites")
 		}
 		v.rewrites = append(v.rewrites, rule)
 	}
 }
 
 // localConfig returns the config file that a folder of pages may have beside them.
-func (v *vitePress) localConfig(folder string) jsconfig.Value {
-	file := findScript(v.Project, filepath.Join(v.sources, folder), "config")
+func (v *vitePressSite) localConfig(folder string) jsconfig.Value {
+	file := scripted.Find(v.Project, filepath.Join(v.sources, folder), "config")
 	if file == "" {
 		return jsconfig.Value{}
 	}
-	return v.reader.Export(file, "default")
+	return v.Reader.Export(file, "default")
 }
 
-func (v *vitePress) Arrange(files []*Doc) ([]*Doc, error) {
-	var docs []*Doc
+func (v *vitePressSite) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
+	var docs []*plan.Doc
 	for _, doc := range files {
-		if matchesGlobs(v.exclude, doc.Rel, true) {
-			doc.Hide(Excluded)
+		if scripted.MatchesGlobs(v.exclude, doc.Rel, true) {
+			doc.Hide(plan.Excluded)
 		}
 		docs = append(docs, v.routesOf(doc)...)
 	}
 	for _, doc := range docs {
 		v.place(doc)
 	}
-	return v.order(docs), v.settled()
+	return v.order(docs), v.Settled()
 }
 
 // routesOf returns the pages that a file makes: itself, or one for each set of its parameters.
-func (v *vitePress) routesOf(doc *Doc) []*Doc {
+func (v *vitePressSite) routesOf(doc *plan.Doc) []*plan.Doc {
 	if doc.Hidden != "" || !vitepress.IsDynamic(doc.Rel) {
-		return []*Doc{doc}
+		return []*plan.Doc{doc}
 	}
-	loader := findScript(v.Project, filepath.Dir(doc.Path), path.Base(doc.Stem())+".paths")
-	paths := v.reader.Export(loader, "default").Get("paths")
+	loader := scripted.Find(v.Project, filepath.Dir(doc.Path), path.Base(doc.Stem())+".paths")
+	paths := v.Reader.Export(loader, "default").Get("paths")
 	if paths.IsFunction() {
-		paths = v.reader.Call(paths)
+		paths = v.Reader.Call(paths)
 	}
-	var docs []*Doc
+	var docs []*plan.Doc
 	for _, route := range paths.Items() {
 		page, data := *doc, dynamicRoute{params: map[string]any{}, content: route.Get("content").Or("")}
 		for name, value := range route.Get("params").Fields() {
@@ -147,12 +148,12 @@ func (v *vitePress) routesOf(doc *Doc) []*Doc {
 	}
 	if len(docs) == 0 {
 		doc.Hide("dynamic route")
-		return []*Doc{doc}
+		return []*plan.Doc{doc}
 	}
 	return docs
 }
 
-func (v *vitePress) place(doc *Doc) {
+func (v *vitePressSite) place(doc *plan.Doc) {
 	if doc.Hidden == "" {
 		doc.Rel = strings.TrimPrefix(path.Clean("/"+v.rewritten(doc.Rel)), "/")
 	}
@@ -164,22 +165,17 @@ func (v *vitePress) place(doc *Doc) {
 	default:
 		doc.Place(stem+".html", false)
 	}
-	for _, tag := range doc.Front.Get("head").List() {
-		if slices.ContainsFunc(tag.List(), saysNoindex) {
-			doc.Hide(NoIndex)
-		}
-	}
 	if doc.Front.Get("layout").String() == "home" {
-		describeByHero(doc)
+		scripted.DescribeByHero(doc)
 		doc.Title = cmp.Or(doc.Title, component.PlainText(doc.Front.Get("hero").First("name", "text").String()))
 	}
 }
 
-func (v *vitePress) rewritten(rel string) string {
+func (v *vitePressSite) rewritten(rel string) string {
 	if v.rewrite.IsFunction() {
-		to := v.reader.Call(v.rewrite, rel)
+		to := v.Reader.Call(v.rewrite, rel)
 		if to.Unknown() {
-			v.cannotTell("rewrites")
+			v.CannotTell("rewrites")
 		}
 		return cmp.Or(to.Or(""), rel)
 	}
@@ -192,9 +188,9 @@ func (v *vitePress) rewritten(rel string) string {
 }
 
 // order sorts the pages into their languages, and those of each by its sidebars.
-func (v *vitePress) order(docs []*Doc) []*Doc {
-	locales := v.config.field("locales")
-	byLocale := map[string][]*Doc{}
+func (v *vitePressSite) order(docs []*plan.Doc) []*plan.Doc {
+	locales := v.Options.Field("locales")
+	byLocale := map[string][]*plan.Doc{}
 	for _, doc := range docs {
 		locale, rest, inFolder := strings.Cut(doc.Rel, "/")
 		if inFolder && locale != "root" && locales.IsObject() && !locales.Get(locale).Missing() {
@@ -213,38 +209,38 @@ func (v *vitePress) order(docs []*Doc) []*Doc {
 			break
 		}
 	}
-	var ordered []*Doc
+	var ordered []*plan.Doc
 	for _, locale := range slices.Sorted(maps.Keys(byLocale)) {
 		pages := byLocale[locale]
-		ordered = append(ordered, orderWithRest(pages, v.sidebars(locale, byRoute(pages)), byFolder)...)
+		ordered = append(ordered, plan.OrderWithRest(pages, v.sidebars(locale, plan.ByRoute(pages)), byFolder)...)
 	}
 	return ordered
 }
 
-func (v *vitePress) themeSetting(locale, key string) jsconfig.Value {
-	for _, config := range []jsconfig.Value{v.localConfig(locale), v.config.Get("locales", cmp.Or(locale, "root"))} {
+func (v *vitePressSite) themeSetting(locale, key string) jsconfig.Value {
+	for _, config := range []jsconfig.Value{v.localConfig(locale), v.Options.Get("locales", cmp.Or(locale, "root"))} {
 		if setting := config.Get("themeConfig", key); !setting.Missing() && !setting.Unknown() {
 			return setting
 		}
 	}
-	return v.config.field("themeConfig").Get(key)
+	return v.Options.Field("themeConfig").Get(key)
 }
 
-func (v *vitePress) sidebars(locale string, routes map[string]*Doc) []NavItem {
+func (v *vitePressSite) sidebars(locale string, routes map[string]*plan.Doc) []plan.NavItem {
 	sidebar := v.themeSetting(locale, "sidebar")
 	nav := v.sidebarItems(sidebar, "", routes, 0)
 	var menu []jsconfig.Value
-	for _, entry := range v.budget.items(v.themeSetting(locale, "nav"), 0) {
-		menu = append(append(menu, entry), v.budget.items(entry.Get("items"), 1)...)
+	for _, entry := range v.Budget.Items(v.themeSetting(locale, "nav"), 0) {
+		menu = append(append(menu, entry), v.Budget.Items(entry.Get("items"), 1)...)
 	}
 	for folder, one := range sidebar.Fields() {
 		items := v.sidebarItems(one, "", routes, 0)
 		if one.IsObject() {
 			items = v.sidebarItems(one.Get("items"), one.Get("base").Or(""), routes, 0)
 		}
-		label := Humanize(strings.TrimPrefix(path.Base("/"+strings.TrimPrefix(routeKey(folder), "/"+locale)), "/"))
+		label := plan.Humanize(strings.TrimPrefix(path.Base("/"+strings.TrimPrefix(plan.RouteKey(folder), "/"+locale)), "/"))
 		for _, entry := range slices.Backward(menu) {
-			if label != "" && strings.HasPrefix(routeKey(entry.Get("link").Or(""))+"/", routeKey(folder)+"/") {
+			if label != "" && strings.HasPrefix(plan.RouteKey(entry.Get("link").Or(""))+"/", plan.RouteKey(folder)+"/") {
 				label = entry.Get("text").Or(label)
 			}
 		}
@@ -253,31 +249,33 @@ func (v *vitePress) sidebars(locale string, routes map[string]*Doc) []NavItem {
 				items[i].Label = ""
 			}
 		}
-		nav = append(nav, NavItem{Label: label, Items: items})
+		nav = append(nav, plan.NavItem{Label: label, Items: items})
 	}
 	return nav
 }
 
-func (v *vitePress) sidebarItems(list jsconfig.Value, base string, routes map[string]*Doc, depth int) []NavItem {
-	var nav []NavItem
-	for _, entry := range v.budget.items(list, depth) {
+func (v *vitePressSite) sidebarItems(list jsconfig.Value, base string, routes map[string]*plan.Doc, depth int) []plan.NavItem {
+	var nav []plan.NavItem
+	for _, entry := range v.Budget.Items(list, depth) {
 		base := entry.Get("base").Or(base)
-		item := NavItem{Label: component.PlainText(entry.Get("text").Or("")), Items: v.sidebarItems(entry.Get("items"), base, routes, depth+1)}
+		item := plan.NavItem{Label: component.PlainText(entry.Get("text").Or("")), Items: v.sidebarItems(entry.Get("items"), base, routes, depth+1)}
 		if link, ok := entry.Get("link").Text(); ok {
-			item.Doc = routes[routeKey(strings.ReplaceAll(base+link, "//", "/"))]
+			item.Doc = routes[plan.RouteKey(strings.ReplaceAll(base+link, "//", "/"))]
 		}
 		nav = append(nav, item)
 	}
 	return nav
 }
 
-func (v *vitePress) Expand(doc *Doc, body *source.Text) *source.Text {
+func (v *vitePressSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 	route, _ := doc.Data.(dynamicRoute)
-	page := v.page(doc)
+	page := v.Page(doc)
 	body = v.attributes(vitepress.Prepare(body, page.Includer, v.sources, route.content))
 	if doc.Front.Get("layout").String() == "home" {
-		body = withHero(body, doc.Front)
+		body = scripted.WithHero(body, doc.Front)
 	}
-	page.Slug = v.site.Slug
+	page.Slug = v.Rules.Slug
 	return vitepress.Fences(page.Convert(body, component.Vue, map[string]any{"$frontmatter": doc.Front, "$params": route.params}))
 }
+
+func byFolder(docs []*plan.Doc) []plan.NavItem { return plan.FolderNav(docs, nil) }

@@ -35,10 +35,7 @@ var (
 
 // expandLinks expands the directives of the links preprocessor, which work in code too.
 func expandLinks(includer *markup.Includer, text *source.Text, inCode bool) *source.Text {
-	var code source.Code
-	if bytes.Contains(text.Bytes, []byte("{{")) {
-		code = source.FindCode(text.Bytes)
-	}
+	code := source.LazyCode(text.Bytes)
 	return markup.Replace(text, "{{", link, func(out *source.Builder, m markup.Match) bool {
 		kind, args := m.Group(1), strings.Fields(m.Group(2))
 		switch {
@@ -51,7 +48,7 @@ func expandLinks(includer *markup.Includer, text *source.Text, inCode bool) *sou
 			return false
 		}
 		isPlayground := strings.HasPrefix(kind, "play")
-		inc := markup.Include{At: text.Pos(m.Start), Verbatim: inCode || isPlayground || code.Contains(m.Start)}
+		inc := markup.Include{At: text.Pos(m.Start), Verbatim: inCode || isPlayground || code().Contains(m.Start)}
 		inc.Name, inc.Part, _ = strings.Cut(args[0], ":")
 		inc.Path = project.Join(filepath.Dir(text.Path(m.Start)), inc.Name)
 		inc.Select = selector(inc.Part, kind == "rustdoc_include")

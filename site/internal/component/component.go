@@ -12,6 +12,7 @@ import (
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
@@ -155,7 +156,7 @@ func (c *converter) endsLine(at int) bool {
 
 // text returns new markdown that stands for a node.
 func (c *converter) text(n *node, markdown string) *source.Text {
-	return written(c.source, n.start, markdown)
+	return c.source.Written(n.start, markdown)
 }
 
 func (c *converter) join(nodes []*node) *source.Text {
@@ -322,7 +323,7 @@ func (c *converter) defined(n *node) *source.Text {
 		return nil
 	}
 	if name, path := c.script.Import(n.name); name != "" {
-		if path == "" || !markup.IsMarkdown(path) {
+		if path == "" || !project.IsMarkdown(path) {
 			return nil
 		}
 		return c.partial(n, name, path)

@@ -23,7 +23,7 @@ func PlainText(label string) string {
 // before a component has added its words.
 func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 	var out source.Builder
-	var code source.Code
+	code := source.LazyCode(text.Bytes)
 	copied := 0
 	for at, line := range markup.Lines(text.Bytes) {
 		words := bytes.TrimLeft(line, "#")
@@ -31,11 +31,8 @@ func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 			bytes.Contains(words, []byte("{#")) || bytes.Contains(words, []byte("{/*")) || bytes.Contains(words, []byte("<!--")) {
 			continue
 		}
-		if code == nil {
-			code = append(source.Code{}, source.FindCode(text.Bytes)...)
-		}
 		start, words := at+len(line)-len(words)+1, bytes.TrimRight(words[1:], " \t\n")
-		shown, tagged := withoutTags(words, func(i int) bool { return code.Contains(start + i) })
+		shown, tagged := withoutTags(words, func(i int) bool { return code().Contains(start + i) })
 		anchor := slug(html.UnescapeString(shown))
 		if !tagged || anchor == "" {
 			continue

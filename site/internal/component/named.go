@@ -8,6 +8,7 @@ import (
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 )
 
 // identifiers matches names, with the quote or colon that shows that one is not a variable.
@@ -60,7 +61,7 @@ func (c *converter) handedPartials(w *writer, n *node) {
 			continue
 		}
 		for _, identifier := range identifiers().FindAll(c.bytes(a.value), -1) {
-			if name, path := c.script.Import(string(identifier)); markup.IsMarkdown(path) && !strings.Contains(name, "raw-loader") {
+			if name, path := c.script.Import(string(identifier)); project.IsMarkdown(path) && !strings.Contains(name, "raw-loader") {
 				w.block(c.partial(&node{start: n.start}, name, path))
 			}
 		}

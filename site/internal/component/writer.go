@@ -139,7 +139,7 @@ func (w *writer) flatten(t *source.Text) {
 		if len(w.space) == 0 {
 			w.space = append(w.space, ' ')
 		}
-		w.inline(written(t, 0, line))
+		w.inline(t.Written(0, line))
 	}
 }
 
@@ -156,12 +156,4 @@ func oneLine(t *source.Text) string {
 		}
 	}
 	return strings.Join(lines, " ")
-}
-
-// written returns new text that counts as written at an offset of t.
-func written(t *source.Text, at int, s string) *source.Text {
-	var out source.Builder
-	out.Copy(t, at, at)
-	out.WriteString(s)
-	return out.Text()
 }

@@ -12,6 +12,7 @@ import (
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 func (p *Page) route() string {
@@ -24,7 +25,7 @@ func (p *Page) route() string {
 		if path.Ext(url) == "" {
 			url += "/"
 		}
-		return cleanRoute(url)
+		return urlpath.Clean(url)
 	}
 	route := strings.ReplaceAll(p.Path, " ", "-")
 	if pattern := p.permalink(); pattern != "" {
@@ -43,16 +44,7 @@ func (p *Page) route() string {
 	default:
 		route = strings.TrimSuffix(route, "/") + ".html"
 	}
-	return cleanRoute(route)
-}
-
-// cleanRoute drops empty and dot segments and the first slash, but keeps a final one.
-func cleanRoute(route string) string {
-	clean := path.Clean("/" + route)[1:]
-	if clean != "" && strings.HasSuffix(route, "/") {
-		clean += "/"
-	}
-	return clean
+	return urlpath.Clean(route)
 }
 
 // Aliases returns the routes that redirect to the page.
@@ -60,9 +52,9 @@ func (p *Page) Aliases() []string {
 	var routes []string
 	for _, alias := range p.Front.Get("aliases").Strings() {
 		if strings.HasPrefix(alias, "/") {
-			routes = append(routes, cleanRoute(p.Language.prefix+alias))
+			routes = append(routes, urlpath.Clean(p.Language.prefix+alias))
 		} else {
-			routes = append(routes, cleanRoute(path.Dir("/"+strings.TrimSuffix(p.Route, "/"))+"/"+alias))
+			routes = append(routes, urlpath.Clean(path.Dir("/"+strings.TrimSuffix(p.Route, "/"))+"/"+alias))
 		}
 	}
 	return routes

@@ -117,12 +117,7 @@ func (c *call) isDestination() bool {
 }
 
 // say returns new text that counts as written where the shortcode is.
-func (c *call) say(s string) *source.Text {
-	var b source.Builder
-	b.Copy(c.src, c.Start, c.Start)
-	b.WriteString(s)
-	return b.Text()
-}
+func (c *call) say(s string) *source.Text { return c.src.Written(c.Start, s) }
 
 func (c *call) inline(s string) output { return output{text: c.say(s)} }
 

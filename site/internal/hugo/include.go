@@ -10,6 +10,7 @@ import (
 
 	"docgen/site/internal/component"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 	"docgen/site/internal/source"
 )
 
@@ -106,7 +107,7 @@ func (x *expander) read(c *call, name, file string) output {
 	language := c.Args.Named("lang", "language")
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(file), "."))
 	asCode := c.Args.Named("code") == "true" || language != "" && c.named("code") ||
-		!markup.IsMarkdown(file) && extension != "html" && (extension != "txt" || language != "")
+		!project.IsMarkdown(file) && extension != "html" && (extension != "txt" || language != "")
 	request := markup.Include{At: c.pos(), Name: name, Path: file, Verbatim: asCode || c.inCode()}
 	if !request.Verbatim {
 		request.Expand = x.expand

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 // index makes a page findable by its name and its address.
@@ -41,7 +41,7 @@ func (s *Site) RewriteLink(from *Page, destination string) string {
 		return destination
 	}
 	if from.hasResource(s.project, u.Path) {
-		return s.basePath() + escapePath(from.resourceRoute()) + destination
+		return s.basePath() + urlpath.Escape(from.resourceRoute()) + destination
 	}
 	switch target := s.getPage(from, u.Path, ""); {
 	case target != nil && target.Withheld == "" && target.Headless == "":
@@ -55,7 +55,7 @@ func (s *Site) RewriteLink(from *Page, destination string) string {
 
 // hasResource reports whether p is a bundle with such a file, other than markdown.
 func (p *Page) hasResource(files *project.Project, name string) bool {
-	return (p.leaf || p.Branch) && filepath.IsLocal(name) && !markup.IsMarkdown(name) && files.IsFile(filepath.Join(filepath.Dir(p.File), name))
+	return (p.leaf || p.Branch) && filepath.IsLocal(name) && !project.IsMarkdown(name) && files.IsFile(filepath.Join(filepath.Dir(p.File), name))
 }
 
 // resourceRoute is the folder at which a bundle's files are served.
@@ -79,11 +79,11 @@ func (s *Site) Serves(route string) bool {
 		}
 	}
 	return slices.ContainsFunc(s.Languages, func(l *Language) bool {
-		own, ok := strings.CutPrefix(route+"/", cleanRoute(l.prefix+"/"))
+		own, ok := strings.CutPrefix(route+"/", urlpath.Clean(l.prefix+"/"))
 		first, _, _ := strings.Cut(own, "/")
 		own = strings.TrimSuffix(own, "/")
 		return ok && (own == "" || slices.Contains(l.taxonomies(), first) || strings.HasSuffix(own, ".xml") ||
-			cmp.Or(s.file(own), s.file(own+".html"), s.file(own+"/index.html"), s.file(own+"/_index.html")) != "" && !markup.IsMarkdown(own))
+			cmp.Or(s.file(own), s.file(own+".html"), s.file(own+"/index.html"), s.file(own+"/_index.html")) != "" && !project.IsMarkdown(own))
 	})
 }
 

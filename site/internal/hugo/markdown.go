@@ -15,7 +15,7 @@ const attribute = `(?:[.#][\w:!/.-]+|[\w-]+=(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s{}
 var (
 	blockAttributes   = markup.Pattern(`^\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\}$`)
 	headingAttributes = markup.Pattern(`(?m)^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
-	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *\n")
+	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *$")
 	termOrHeading     = markup.Pattern(`(?m)^ *([^\s:].*)\n *: |^#+ (.*)`)
 )
 
@@ -40,20 +40,12 @@ func plainFences(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("}\n")) {
 		return text
 	}
-	var out source.Builder
-	done := 0
-	for _, code := range source.FindCode(text.Bytes) {
-		if !code.Fence {
-			continue
+	return markup.EditFences(text, func(info string) markup.FenceEdit {
+		if m := fenceAttributes().FindStringSubmatch(info); m != nil {
+			info = markup.FenceInfo(m[1], markup.ParseAttributes(m[2]).Title)
 		}
-		if m := fenceAttributes().FindSubmatch(text.Bytes[code.InfoStart:code.BodyStart]); m != nil {
-			out.Copy(text, done, code.InfoStart)
-			out.WriteString(markup.FenceInfo(string(m[1]), markup.ParseAttributes(string(m[2])).Title) + "\n")
-			done = code.BodyStart
-		}
-	}
-	out.Copy(text, done, len(text.Bytes))
-	return out.Text()
+		return markup.FenceEdit{Info: info}
+	})
 }
 
 // anchorTerms gives each term of a definition list the anchor that Hugo gives it. Terms and

@@ -28,7 +28,7 @@ func (s *Site) readMounts() {
 	if len(s.Mounts) == 0 {
 		s.addContentDirs()
 	}
-	themesDir := s.path(s.Dir, cmp.Or(s.config.Get("themesDir").String(), "themes"))
+	themesDir := project.Join(s.Dir, cmp.Or(s.config.Get("themesDir").String(), "themes"))
 	for _, module := range slices.Concat(s.config.Get("module", "imports").List(), s.config.Get("theme").List()) {
 		name := cmp.Or(module.Get("path").String(), module.String())
 		dir := filepath.Join(s.Dir, "_vendor", name)
@@ -47,16 +47,9 @@ func (s *Site) readMounts() {
 	}
 }
 
-func (s *Site) path(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
 func (s *Site) addContentDirs() {
 	for _, l := range s.Languages {
-		source := s.path(s.Dir, cmp.Or(l.Config.Get("contentDir").String(), "content"))
+		source := project.Join(s.Dir, cmp.Or(l.Config.Get("contentDir").String(), "content"))
 		if !slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Source == source }) {
 			s.Mounts = append(s.Mounts, Mount{Source: source, languages: []*Language{l}})
 		}
@@ -69,7 +62,7 @@ func (s *Site) addMounts(dir string, mounts project.Value) {
 		if component != "content" {
 			continue
 		}
-		m := Mount{Source: s.path(dir, mount.Get("source").String()), target: target, sites: mount.Get("sites")}
+		m := Mount{Source: project.Join(dir, mount.Get("source").String()), target: target, sites: mount.Get("sites")}
 		m.files = filePatterns(mount)
 		for _, l := range s.Languages {
 			if matchSlice(languagePatterns(mount), l.Code) {
@@ -102,16 +95,12 @@ func (m *Mount) place(file string) (string, bool) {
 	if !project.Within(m.Source, file) {
 		return "", false
 	}
-	return path.Join(m.target, m.rel(file)), true
-}
-
-func (m *Mount) rel(file string) string {
-	return strings.TrimPrefix(filepath.ToSlash(file[len(m.Source):]), "/")
+	return path.Join(m.target, project.Below(m.Source, file)), true
 }
 
 // admits applies the mount's filter to a file. A folder that it excludes takes its files with it.
 func (m *Mount) admits(file string) bool {
-	for dir := path.Dir(m.rel(file)); dir != "."; dir = path.Dir(dir) {
+	for dir := path.Dir(project.Below(m.Source, file)); dir != "."; dir = path.Dir(dir) {
 		for _, pattern := range m.files {
 			if excluded, ok := strings.CutPrefix(pattern, "! "); ok && match(excluded, dir) {
 				return false
@@ -120,7 +109,7 @@ func (m *Mount) admits(file string) bool {
 			}
 		}
 	}
-	return matchSlice(m.files, m.rel(file))
+	return matchSlice(m.files, project.Below(m.Source, file))
 }
 
 // file returns the file at a place in the content tree, whether or not it is a page, or "".

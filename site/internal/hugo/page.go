@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
@@ -64,7 +65,7 @@ func (s *Site) Add(file string, front project.Value) []*Page {
 			p.name(stem)
 			switch {
 			case s.ignores(file) || !m.admits(file):
-				p.Withheld = "excluded"
+				p.Withheld = plan.Excluded
 			case !s.inDefaultEdition(m.sites) || !s.inDefaultEdition(front.Get("sites")):
 				p.Withheld = "for another version or role"
 			default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
@@ -84,7 +85,7 @@ func (p *Page) schedule(now time.Time) string {
 	expires := p.findDate("expiryDate", "expirydate", "unpublishdate")
 	switch {
 	case p.Front.Get("draft").True() && !config.Get("buildDrafts").True():
-		return "draft"
+		return plan.Draft
 	case published.After(now) && !config.Get("buildFuture").True():
 		return "future"
 	case !expires.IsZero() && expires.Before(now) && !config.Get("buildExpired").True():
@@ -158,7 +159,7 @@ func (p *Page) whyHeadless() string {
 		len(outputs.List()) > 0 && !lists(outputs, "html"):
 		return "not rendered"
 	case is(build.Get("list"), "never") && !p.Branch:
-		return "unlisted"
+		return plan.Unlisted
 	}
 	return ""
 }
@@ -166,5 +167,5 @@ func (p *Page) whyHeadless() string {
 // Unpublished reports whether the page is a draft, not yet due or expired. Unlike a file that the
 // config merely leaves out, no other page may include it.
 func (p *Page) Unpublished() bool {
-	return slices.Contains([]string{"draft", "future", "expired"}, p.Withheld)
+	return slices.Contains([]string{plan.Draft, "future", "expired"}, p.Withheld)
 }

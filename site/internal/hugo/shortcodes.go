@@ -13,7 +13,9 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/component"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 	"docgen/site/internal/source"
+	"docgen/site/internal/urlpath"
 )
 
 // run gives the output of a shortcode: one of Hugo's own, one that the common themes agree on, or
@@ -91,13 +93,13 @@ func (x *expander) ref(c *call) string {
 		}
 		return ""
 	case strings.EqualFold(c.Name, "ref") && !c.isDestination():
-		return x.site.BaseURL() + escapePath(target.Route) + anchor
+		return x.site.BaseURL() + urlpath.Escape(target.Route) + anchor
 	}
 	return x.site.link(target) + anchor
 }
 
 // link returns the destination of a link to p, from the root of the host.
-func (s *Site) link(p *Page) string { return s.basePath() + escapePath(p.Route) }
+func (s *Site) link(p *Page) string { return s.basePath() + urlpath.Escape(p.Route) }
 
 func (s *Site) basePath() string {
 	if base, err := url.Parse(s.BaseURL()); err == nil && strings.HasPrefix(base.Path, "/") {
@@ -105,8 +107,6 @@ func (s *Site) basePath() string {
 	}
 	return "/"
 }
-
-func escapePath(route string) string { return (&url.URL{Path: route}).EscapedPath() }
 
 var columnBreak = markup.Pattern(`<--->`)
 
@@ -184,7 +184,7 @@ func (c *call) tab() output {
 func (x *expander) resource(name string) string {
 	if (x.page.leaf || x.page.Branch) && name != "" && !strings.ContainsAny(name, "/.") {
 		for _, file := range x.site.project.List(filepath.Dir(x.page.File)) {
-			if strings.Contains(file, name) && !markup.IsMarkdown(file) {
+			if strings.Contains(file, name) && !project.IsMarkdown(file) {
 				return file
 			}
 		}

@@ -61,7 +61,7 @@ func (s *Site) readTemplate(file string) *template {
 	if err != nil {
 		return &template{}
 	}
-	return newTemplate(string(text.Bytes), !markup.IsMarkdown(file))
+	return newTemplate(string(text.Bytes), !project.IsMarkdown(file))
 }
 
 var (

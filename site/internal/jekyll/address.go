@@ -11,6 +11,7 @@ import (
 
 	"docgen/site/internal/liquid"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/urlpath"
 )
 
 var placeholder = markup.Pattern(`:[a-z_]*[a-z]`)
@@ -29,11 +30,7 @@ func (s *Site) route(p *Page) string {
 		}
 		return name
 	})
-	clean := path.Clean("/" + strings.ReplaceAll(route, "..", "/"))[1:]
-	if clean != "" && strings.HasSuffix(route, "/") {
-		clean += "/"
-	}
-	return clean
+	return urlpath.Clean(strings.ReplaceAll(route, "..", "/"))
 }
 
 // template gives the pattern for a file without a permalink. The permalink setting is that of
@@ -114,17 +111,12 @@ func (p *Page) categoryPath(spell func(string) string) string {
 }
 
 // url is the page's address from the site's root, as Liquid gives it.
-func (p *Page) url() string { return (&url.URL{Path: "/" + p.Route}).EscapedPath() }
-
-// RouteKey is the same for all the ways to write one address.
-func RouteKey(route string) string {
-	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix("/"+route, ".html"), "/index"), "/")
-}
+func (p *Page) url() string { return urlpath.Escape("/" + p.Route) }
 
 // Serves reports whether Jekyll publishes something other than a markdown page at the route: a
 // page that is HTML or a redirect, or a feed or site map.
 func (s *Site) Serves(route string) bool {
-	p := s.byRoute[RouteKey(route)]
+	p := s.byRoute[urlpath.Key(route)]
 	return p != nil && p.Withheld == "" || strings.HasSuffix(route, ".xml")
 }
 

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"docgen/site/internal/project"
 )
 
 func (s *Site) readFilters() {
@@ -30,8 +32,7 @@ type pattern struct {
 func newPattern(text string) pattern {
 	p := pattern{prefix: strings.TrimPrefix(strings.TrimPrefix(text, "./"), "/")}
 	if strings.ContainsAny(text, "*?[") {
-		wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[\^`, "[^", `\[`, "[", `\]`, "]")
-		p.glob, _ = regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(p.prefix)) + "$")
+		p.glob, _ = regexp.Compile("^" + project.WildcardRegexp(p.prefix) + "$")
 	}
 	return p
 }

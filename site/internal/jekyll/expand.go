@@ -13,7 +13,9 @@ import (
 	"docgen/site/internal/component"
 	"docgen/site/internal/liquid"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 	"docgen/site/internal/source"
+	"docgen/site/internal/urlpath"
 )
 
 // expander renders the Liquid of one page.
@@ -90,12 +92,7 @@ func (x *expander) Tag(t liquid.Tag) *source.Text {
 	return pluginText(t)
 }
 
-func say(t liquid.Tag, s string) *source.Text {
-	var b source.Builder
-	b.Append(t.Source)
-	b.WriteString(s)
-	return b.Text()
-}
+func say(t liquid.Tag, s string) *source.Text { return t.Source.Written(0, s) }
 
 var (
 	// variableName is a file name with outputs in it.
@@ -113,7 +110,7 @@ func (x *expander) include(t liquid.Tag, dir string) *source.Text {
 	parameters := x.context.Parameters(t.Markup[len(name):])
 	request := markup.Include{At: t.Source.Pos(0), Name: name, Path: filepath.Join(dir, name)}
 	hasTheme := x.site.Config.First("theme", "remote_theme").Exists()
-	if hasTheme && t.Name != "include_relative" && !markup.IsMarkdown(name) && !x.site.project.IsFile(request.Path) && filepath.IsLocal(name) {
+	if hasTheme && t.Name != "include_relative" && !project.IsMarkdown(name) && !x.site.project.IsFile(request.Path) && filepath.IsLocal(name) {
 		return say(t, wording(parameters)) // the theme has the file, and the theme is not in the project
 	}
 	// A template may include itself with other values, as one that walks a tree does.
@@ -139,7 +136,7 @@ func wording(parameters map[string]any) string {
 
 // link gives the address of target, or of a file that is only copied.
 func (x *expander) link(t liquid.Tag, target *Page) *source.Text {
-	address := (&url.URL{Path: path.Join("/", t.Markup)}).EscapedPath()
+	address := urlpath.Escape(path.Join("/", t.Markup))
 	if target != nil && target.Withheld == "" {
 		address = target.url()
 	} else if !bytes.HasSuffix(bytes.TrimSuffix(t.Before, []byte(x.site.basePath())), []byte("](")) &&

@@ -11,7 +11,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 // Page is a page, a post or a document of a collection.
@@ -58,7 +60,7 @@ func (s *Site) Resolve(pages []*Page, now time.Time) {
 		s.translate(p)
 		s.byRel[p.Rel], s.byRel[s.ownPath(p)] = p, p
 		if p.IsHTML() && p.Headless == "" || p.Headless == redirect {
-			s.byRoute[RouteKey(p.Route)] = p
+			s.byRoute[urlpath.Key(p.Route)] = p
 		}
 	}
 	s.admitBareFiles()
@@ -171,9 +173,9 @@ func (s *Site) readDate(v project.Value) (time.Time, bool) {
 func (s *Site) whyWithheld(p *Page, now time.Time) string {
 	switch {
 	case strings.Contains("/"+p.Rel, "/_drafts/"):
-		return "draft"
+		return plan.Draft
 	case s.excludes(p):
-		return "excluded"
+		return plan.Excluded
 	case p.Front.Get("published").False():
 		return "unpublished"
 	case p.Collection == "":
@@ -249,7 +251,7 @@ func (p *Page) Title() string {
 // Unpublished reports whether the page is a draft, marked as unpublished or not yet due. Unlike a
 // file that the config merely excludes, no other page may include it.
 func (p *Page) Unpublished() bool {
-	return slices.Contains([]string{"draft", "unpublished", "future"}, p.Withheld)
+	return slices.Contains([]string{plan.Draft, "unpublished", "future"}, p.Withheld)
 }
 
 // NavPath is the file's path as a reader would think of it: "recipes/ash.md" for "_recipes/ash.md".

@@ -2,11 +2,9 @@ package markup
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/source"
 )
@@ -59,18 +57,13 @@ func CalloutOf(classes []string) string {
 	return ""
 }
 
-type insertion struct {
-	start, end int
-	text       string
-}
-
 // DropBlockAttributes removes the attribute lists that have a line of their own, which pattern
 // matches with the list's content as its first group. A list belongs to the block right above it,
 // or else to the one below. Its id stays as an anchor, and label may name the block by its classes.
 func DropBlockAttributes(text *source.Text, pattern func() *regexp.Regexp, label func(classes []string) string) *source.Text {
 	var (
-		edits    []insertion
-		code     = lazyCode(text)
+		edits    []splice
+		code     = source.LazyCode(text.Bytes)
 		block    = -1 // where the block that is still open starts
 		previous []byte
 	)
@@ -106,9 +99,9 @@ func isHeading(line []byte) bool {
 
 // describeBlock gives the id and the label to the block that starts at offset block, or, if that is
 // negative, to the one after the list at offset at.
-func describeBlock(text []byte, block, at int, previous []byte, id, label string) insertion {
+func describeBlock(text []byte, block, at int, previous []byte, id, label string) splice {
 	if block >= 0 && id != "" && isHeading(previous) {
-		return insertion{at - 1, at - 1, " {#" + id + "}"}
+		return splice{at - 1, at - 1, " {#" + id + "}"}
 	}
 	if block < 0 {
 		block = at
@@ -118,63 +111,14 @@ func describeBlock(text []byte, block, at int, previous []byte, id, label string
 		rest := text[block:]
 		lead = string(rest[:len(rest)-len(bytes.TrimLeft(rest, " \t"))]) + lead + "\n\n"
 	}
-	return insertion{block, block, lead}
+	return splice{block, block, lead}
 }
 
 // removeLine drops a line, or blanks it if it parts the block above from another.
-func removeLine(text []byte, at int, line []byte, belowBlock bool) insertion {
+func removeLine(text []byte, at int, line []byte, belowBlock bool) splice {
 	end := at + len(line)
 	if belowBlock && end < len(text) && text[end] != '\n' {
-		return insertion{at, end, blankPrefix(Prefix(line[:len(line)-1])) + "\n"}
+		return splice{at, end, blankPrefix(Prefix(line[:len(line)-1])) + "\n"}
 	}
-	return insertion{at, end, ""}
-}
-
-func apply(text *source.Text, edits []insertion) *source.Text {
-	if len(edits) == 0 {
-		return text
-	}
-	slices.SortStableFunc(edits, func(a, b insertion) int { return cmp.Compare(a.start, b.start) })
-	var out source.Builder
-	done := 0
-	for _, e := range edits {
-		out.Copy(text, done, max(done, e.start))
-		out.WriteString(e.text)
-		done = max(done, e.end)
-	}
-	out.Copy(text, done, len(text.Bytes))
-	return out.Text()
-}
-
-func lazyCode(text *source.Text) func() source.Code {
-	return sync.OnceValue(func() source.Code { return source.FindCode(text.Bytes) })
-}
-
-// ReplaceProse is Replace for the matches that do not start in code.
-func ReplaceProse(text *source.Text, hint string, pattern func() *regexp.Regexp, replacement func(Match) string) *source.Text {
-	code := lazyCode(text)
-	return Replace(text, hint, pattern, func(out *source.Builder, m Match) bool {
-		if code().Contains(m.Start) {
-			return false
-		}
-		out.WriteString(replacement(m))
-		return true
-	})
-}
-
-// Unindent takes text out of a list item or quote: it removes from each line as much of prefix as
-// the line starts with.
-func Unindent(text *source.Text, prefix string) *source.Text {
-	if prefix == "" {
-		return text
-	}
-	var out source.Builder
-	for at, line := range Lines(text.Bytes) {
-		n := 0
-		for n < len(prefix) && n < len(line) && line[n] == prefix[n] {
-			n++
-		}
-		out.Copy(text, at+n, at+len(line))
-	}
-	return out.Text()
+	return splice{at, end, ""}
 }

@@ -50,12 +50,12 @@ func MendFences(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("``<a ")) && !bytes.Contains(text.Bytes, []byte("~~<a ")) {
 		return text
 	}
-	var edits []insertion
+	var edits []splice
 	for _, fence := range source.FindCode(text.Bytes) {
 		closer := text.Bytes[fence.BodyEnd:fence.End]
 		if anchor := bytes.IndexByte(closer, '<'); anchor >= 0 {
 			at := fence.BodyEnd + anchor
-			edits = append(edits, insertion{at, at, "\n" + Prefix(closer[:anchor])})
+			edits = append(edits, splice{at, at, "\n" + Prefix(closer[:anchor])})
 		}
 	}
 	return apply(text, edits)

@@ -1,5 +1,5 @@
 // Package markup holds what dialects share in turning their own syntax into plain markdown:
-// includes, components and containers, and the one look of callouts, tab labels and fences.
+// includes, attribute lists, and the one look of callouts, tab labels and fences.
 package markup
 
 import (
@@ -146,12 +146,7 @@ func (in *Includes) body(path string, file *source.Text) (body *source.Text, bar
 }
 
 func hasFrontMatter(path string) bool {
-	return IsMarkdown(path) || strings.EqualFold(filepath.Ext(path), ".html")
-}
-
-// IsMarkdown reports whether a file is named as markdown.
-func IsMarkdown(path string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc"}, strings.ToLower(filepath.Ext(path)))
+	return project.IsMarkdown(path) || project.HasExtension(path, ".html")
 }
 
 // Insert writes included text in place of its directive: without the final newline, and with prefix

@@ -143,3 +143,20 @@ func WriteIndented(out *source.Builder, text *source.Text, prefix string) {
 		out.Copy(text, at, at+len(line))
 	}
 }
+
+// Unindent takes text out of a list item or quote: it removes from each line as much of prefix as
+// the line starts with.
+func Unindent(text *source.Text, prefix string) *source.Text {
+	if prefix == "" {
+		return text
+	}
+	var out source.Builder
+	for at, line := range Lines(text.Bytes) {
+		n := 0
+		for n < len(prefix) && n < len(line) && line[n] == prefix[n] {
+			n++
+		}
+		out.Copy(text, at+n, at+len(line))
+	}
+	return out.Text()
+}

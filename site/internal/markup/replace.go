@@ -2,8 +2,10 @@ package markup
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"regexp"
+	"slices"
 	"sync"
 
 	"docgen/site/internal/source"
@@ -56,5 +58,39 @@ func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, writ
 		}
 	}
 	out.Copy(text, copied, len(text.Bytes))
+	return out.Text()
+}
+
+// ReplaceProse is Replace for the matches that do not start in code.
+func ReplaceProse(text *source.Text, hint string, pattern func() *regexp.Regexp, replacement func(Match) string) *source.Text {
+	code := source.LazyCode(text.Bytes)
+	return Replace(text, hint, pattern, func(out *source.Builder, m Match) bool {
+		if code().Contains(m.Start) {
+			return false
+		}
+		out.WriteString(replacement(m))
+		return true
+	})
+}
+
+// A splice puts text in the place of a range, which may be empty.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func apply(text *source.Text, edits []splice) *source.Text {
+	if len(edits) == 0 {
+		return text
+	}
+	slices.SortStableFunc(edits, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
+	var out source.Builder
+	done := 0
+	for _, e := range edits {
+		out.Copy(text, done, max(done, e.start))
+		out.WriteString(e.text)
+		done = max(done, e.end)
+	}
+	out.Copy(text, done, len(text.Bytes))
 	return out.Text()
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"sort"
+	"sync"
 )
 
 // Code lists the fences and code spans of a text, in order.
@@ -59,6 +60,11 @@ func FindCode(text []byte) Code {
 	}
 	s.spans(block, len(text))
 	return s.code
+}
+
+// LazyCode is FindCode on first need.
+func LazyCode(text []byte) func() Code {
+	return sync.OnceValue(func() Code { return FindCode(text) })
 }
 
 type codeScanner struct {

@@ -42,6 +42,14 @@ func (t *Text) Slice(start, end int) *Text {
 	return &Text{Bytes: t.Bytes[start:end:end], spans: t.appendSpans(nil, 0, start, end)}
 }
 
+// Written returns new text that counts as written at offset.
+func (t *Text) Written(offset int, s string) *Text {
+	var b Builder
+	b.Copy(t, offset, offset)
+	b.WriteString(s)
+	return b.Text()
+}
+
 // Pos returns the place where the byte at offset was written.
 func (t *Text) Pos(offset int) diag.Pos {
 	s := t.spanFrom(offset)

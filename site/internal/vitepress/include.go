@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
@@ -50,7 +49,7 @@ func (x expander) request(text *source.Text, at int, name string) markup.Include
 
 // includes expands within code too, as VitePress does. There a directive that names no file is an example.
 func (x expander) includes(text *source.Text) *source.Text {
-	code := sync.OnceValue(func() source.Code { return source.FindCode(text.Bytes) })
+	code := source.LazyCode(text.Bytes)
 	return markup.Replace(text, "@include:", includeDirective, func(out *source.Builder, m markup.Match) bool {
 		include := x.request(text, m.Start, m.Group(1))
 		if code().Contains(m.Start) && !x.Exists(include.Path) {

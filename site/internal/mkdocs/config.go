@@ -1,4 +1,4 @@
-package dialect
+package mkdocs
 
 import (
 	"iter"
@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
-// readMkDocsConfig reads mkdocs.yml and the files that it inherits from.
-func readMkDocsConfig(env Env) (project.Value, error) {
+// readConfig reads mkdocs.yml and the files that it inherits from.
+func readConfig(env plan.Env) (project.Value, error) {
 	config := env.Settings.Generator
 	var read []string
 	for file := env.Config; file != ""; {
@@ -36,7 +37,7 @@ func readMkDocsConfig(env Env) (project.Value, error) {
 }
 
 // resolveEnvTag reads "!ENV NAME" and "!ENV [NAME, OTHER, default]". Only the keys that place or
-// hide pages look at the environment, so that no name or macro can publish a secret of the machine.
+// Hide pages look at the environment, so that no name or macro can publish a secret of the machine.
 func resolveEnvTag(key string, v project.Value) project.Value {
 	if v.Tag != "!ENV" {
 		return v
@@ -70,7 +71,7 @@ func namedOptions(v project.Value) iter.Seq2[string, project.Value] {
 	}
 }
 
-func (m *mkdocs) addPlugins(plugins project.Value) {
+func (m *Site) addPlugins(plugins project.Value) {
 	for name, options := range namedOptions(plugins) {
 		name = strings.ReplaceAll(strings.TrimPrefix(name, "material/"), "_", "-")
 		switch enabled := options.Get("enabled"); {
@@ -87,12 +88,13 @@ func (m *mkdocs) addPlugins(plugins project.Value) {
 	}
 }
 
-func (m *mkdocs) uses(plugin string) bool {
+// Uses reports whether a plugin is on.
+func (m *Site) Uses(plugin string) bool {
 	_, ok := m.plugins[plugin]
 	return ok
 }
 
-func mkdocsExtensions(listed project.Value) map[string]project.Value {
+func readExtensions(listed project.Value) map[string]project.Value {
 	extensions := map[string]project.Value{}
 	for name, options := range namedOptions(listed) {
 		name, _, _ = strings.Cut(strings.TrimPrefix(name, "markdown.extensions."), ":")

@@ -1,4 +1,4 @@
-package dialect
+package docusaurus
 
 import (
 	"path"
@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"docgen/site/internal/jsconfig"
+	"docgen/site/internal/plan"
+	"docgen/site/internal/scripted"
 )
 
 // The plugins of Docusaurus that publish markdown, in the order of their pages.
@@ -19,7 +21,7 @@ const (
 // collection is one folder of pages: that of one plugin instance, version and language.
 type collection struct {
 	plugin, id       string // id is "" for the default instance
-	options          options
+	options          scripted.Options
 	dir, route       string
 	include, exclude []string
 	prefixParser     jsconfig.Value
@@ -29,7 +31,7 @@ type collection struct {
 	noindex          bool
 	original         *collection // of a translation
 	root             int
-	byRel            map[string]*Doc
+	byRel            map[string]*plan.Doc
 }
 
 func (c *collection) publishes(rel string) bool {
@@ -37,7 +39,7 @@ func (c *collection) publishes(rel string) bool {
 		return c.original.byRel[rel] != nil
 	}
 	lowerExtension := strings.TrimSuffix(rel, path.Ext(rel)) + strings.ToLower(path.Ext(rel))
-	return matchesGlobs(c.include, lowerExtension, false) && !matchesGlobs(c.exclude, lowerExtension, true) && !matchesGlobs(c.exclude, rel, true)
+	return scripted.MatchesGlobs(c.include, lowerExtension, false) && !scripted.MatchesGlobs(c.exclude, lowerExtension, true) && !scripted.MatchesGlobs(c.exclude, rel, true)
 }
 
 // nameAndOptions reads a preset or plugin, which is a name or a list of a name and options.
@@ -47,8 +49,8 @@ func nameAndOptions(entry jsconfig.Value) (string, jsconfig.Value) {
 	return entry.Or(parts[0].Or(module)), parts[1]
 }
 
-func (d *docusaurusSite) readPlugins() {
-	presets, plugins := d.config.field("presets"), d.config.field("plugins")
+func (d *Site) readPlugins() {
+	presets, plugins := d.Options.Field("presets"), d.Options.Field("plugins")
 	for _, preset := range presets.Items() {
 		if name, settings := nameAndOptions(preset); strings.Contains(name, "classic") || settings.Get(docsPlugin).IsObject() {
 			d.addPreset(settings)
@@ -73,7 +75,7 @@ func (d *docusaurusSite) readPlugins() {
 	slices.SortStableFunc(d.collections, func(a, b *collection) int { return rank(a) - rank(b) })
 }
 
-func (d *docusaurusSite) addPreset(settings jsconfig.Value) {
+func (d *Site) addPreset(settings jsconfig.Value) {
 	for _, plugin := range []string{docsPlugin, pagesPlugin, blogPlugin} {
 		if !settings.Get(plugin).Is(false) {
 			d.addInstance(plugin, settings.Get(plugin))
@@ -81,13 +83,13 @@ func (d *docusaurusSite) addPreset(settings jsconfig.Value) {
 	}
 }
 
-func (d *docusaurusSite) addInstance(plugin string, settings jsconfig.Value) {
+func (d *Site) addInstance(plugin string, settings jsconfig.Value) {
 	c := collection{plugin: plugin}
 	if id := settings.Get("id").Or("default"); id != "default" {
 		c.id = id
 	}
-	c.options = d.config.section(strings.TrimSuffix(plugin+"-"+c.id, "-"), settings)
-	if c.options.given.False() {
+	c.options = d.Options.Section(strings.TrimSuffix(plugin+"-"+c.id, "-"), settings)
+	if c.options.Given.False() {
 		return
 	}
 	folder, route := plugin, plugin
@@ -95,22 +97,22 @@ func (d *docusaurusSite) addInstance(plugin string, settings jsconfig.Value) {
 		folder, route = "src/pages", ""
 	}
 	moved := d.Settings.Source != "" && plugin == docsPlugin && c.id == ""
-	if c.dir = d.folder(d.needPath(moved, c.options, "path", folder)); moved {
+	if c.dir = d.Folder(d.NeedPath(moved, c.options, "path", folder)); moved {
 		c.dir = d.Settings.Source
 	}
-	c.route = strings.Trim(d.needPath(false, c.options, "routeBasePath", route), "/")
-	c.include = d.needGlobs(c.options, "include", "**/*.{md,mdx}")
-	c.exclude = d.needGlobs(c.options, "exclude", "**/_*.{md,mdx}", "**/_*/**")
+	c.route = strings.Trim(d.NeedPath(false, c.options, "routeBasePath", route), "/")
+	c.include = d.NeedGlobs(c.options, "include", "**/*.{md,mdx}")
+	c.exclude = d.NeedGlobs(c.options, "exclude", "**/_*.{md,mdx}", "**/_*/**")
 	if plugin != docsPlugin {
 		d.collections = append(d.collections, &c)
 		return
 	}
-	c.prefixParser = d.need(c.options, "numberPrefixParser")
+	c.prefixParser = d.Need(c.options, "numberPrefixParser")
 	d.addVersions(c)
 }
 
 // addVersions adds the versions of a docs plugin, that at the plain address first.
-func (d *docusaurusSite) addVersions(current collection) {
+func (d *Site) addVersions(current collection) {
 	prefix := strings.TrimPrefix(current.id+"_", "_")
 	names := d.versionNames(current.options, prefix)
 	last := "current"
@@ -118,17 +120,17 @@ func (d *docusaurusSite) addVersions(current collection) {
 		last = names[i]
 	}
 	if len(names) > 1 {
-		last = d.need(current.options, "lastVersion").Or(last)
+		last = d.Need(current.options, "lastVersion").Or(last)
 	}
 	if i := slices.Index(names, last); i > 0 {
 		names = slices.Insert(slices.Delete(names, i, i+1), 0, last)
 	}
-	versions := current.options.section("versions", current.options.Get("versions"))
+	versions := current.options.Section("versions", current.options.Get("versions"))
 	for _, name := range names {
 		c := current
 		c.versionFolder, c.version = "current", "next"
-		if file, ok := c.options.field("sidebarPath").Text(); ok {
-			c.sidebars = d.folder(file)
+		if file, ok := c.options.Field("sidebarPath").Text(); ok {
+			c.sidebars = d.Folder(file)
 		}
 		if name != "current" {
 			c.versionFolder, c.version = "version-"+name, name
@@ -138,45 +140,45 @@ func (d *docusaurusSite) addVersions(current collection) {
 		if name == last {
 			c.version = ""
 		}
-		settings := versions.section(name, versions.Get(name))
-		c.route = path.Join(c.route, d.need(settings, "path").Or(c.version))
-		c.noindex = d.need(settings, "noIndex").Is(true)
+		settings := versions.Section(name, versions.Get(name))
+		c.route = path.Join(c.route, d.Need(settings, "path").Or(c.version))
+		c.noindex = d.Need(settings, "noIndex").Is(true)
 		d.collections = append(d.collections, &c)
 	}
 }
 
-func (d *docusaurusSite) versionNames(o options, prefix string) []string {
+func (d *Site) versionNames(o scripted.Options, prefix string) []string {
 	file := d.Project.Find(d.Dir, prefix+"versions.json")
-	if file == "" || d.need(o, "disableVersioning").Is(true) {
+	if file == "" || d.Need(o, "disableVersioning").Is(true) {
 		return []string{"current"}
 	}
 	released, err := d.Project.ReadConfig(file)
 	if err != nil {
-		d.failure = err
+		d.Failure = err
 	}
 	names := released.Strings()
-	if !d.need(o, "includeCurrentVersion").Is(false) {
+	if !d.Need(o, "includeCurrentVersion").Is(false) {
 		names = append([]string{"current"}, names...)
 	}
-	if only := d.need(o, "onlyIncludeVersions"); only.IsList() {
+	if only := d.Need(o, "onlyIncludeVersions"); only.IsList() {
 		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(only.Strings(), name) })
 	}
 	return names
 }
 
 // locales lists the languages other than the default one.
-func (d *docusaurusSite) locales() []string {
-	i18n := d.config.field("i18n")
+func (d *Site) locales() []string {
+	i18n := d.Options.Field("i18n")
 	return slices.DeleteFunc(i18n.Get("locales").Strings(), func(locale string) bool {
 		return locale == i18n.Get("defaultLocale").Or("en")
 	})
 }
 
-func (d *docusaurusSite) addTranslations() {
-	i18n := d.config.field("i18n")
+func (d *Site) addTranslations() {
+	i18n := d.Options.Field("i18n")
 	originals := d.collections
 	for _, locale := range d.locales() {
-		folder := filepath.Join(d.folder(i18n.Get("path").Or("i18n")), i18n.Get("localeConfigs", locale, "path").Or(locale))
+		folder := filepath.Join(d.Folder(i18n.Get("path").Or("i18n")), i18n.Get("localeConfigs", locale, "path").Or(locale))
 		for _, original := range originals {
 			c := *original
 			c.original, c.locale = original, locale

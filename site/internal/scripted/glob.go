@@ -1,4 +1,4 @@
-package dialect
+package scripted
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// matchesGlobs reports whether a file is matched by one of the patterns and by none that starts
+// MatchesGlobs reports whether a file is matched by one of the patterns and by none that starts
 // with "!". With orFolder, a pattern may match one of its folders instead.
-func matchesGlobs(globs []string, rel string, orFolder bool) bool {
+func MatchesGlobs(globs []string, rel string, orFolder bool) bool {
 	matched := false
 	for _, glob := range globs {
 		glob, negated := strings.CutPrefix(glob, "!")

@@ -1,4 +1,3 @@
-// Package docusaurus holds the rules by which Docusaurus reads file names and fences.
 package docusaurus
 
 import (
@@ -13,8 +12,8 @@ import (
 	"docgen/site/internal/source"
 )
 
-// CutNumberPrefix separates "02" from "02-mixing". A name that reads as a date or a version has none.
-func CutNumberPrefix(name string) (rest, number string) {
+// cutNumberPrefix separates "02" from "02-mixing". A name that reads as a date or a version has none.
+func cutNumberPrefix(name string) (rest, number string) {
 	const digits, separators = "0123456789", "-_."
 	after := strings.TrimLeft(name, digits)
 	if after == name || len(after) > 1 && strings.Contains(separators, after[:1]) && strings.Contains(digits, after[1:2]) {
@@ -30,8 +29,8 @@ func CutNumberPrefix(name string) (rest, number string) {
 
 var datedPost = markup.Pattern(`^(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
 
-// BlogSlug returns the address of a post below that of its blog, and the date in its path, if any.
-func BlogSlug(file string) (slug, date string) {
+// blogSlug returns the address of a post below that of its blog, and the date in its path, if any.
+func blogSlug(file string) (slug, date string) {
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	parts := datedPost().FindStringSubmatch(stem)
 	if parts == nil {
@@ -43,8 +42,8 @@ func BlogSlug(file string) (slug, date string) {
 
 var metaTag = markup.Pattern(`<meta\s[^<>]*>`)
 
-// AsksNoindex reports whether a page has a meta tag that keeps search engines away.
-func AsksNoindex(page []byte) bool {
+// hasNoindexTag reports whether a page has a meta tag that keeps search engines away.
+func hasNoindexTag(page []byte) bool {
 	if !bytes.Contains(page, []byte("noindex")) {
 		return false
 	}
@@ -77,8 +76,8 @@ func UnwrapMDX(text *source.Text) *source.Text {
 	return out.Text()
 }
 
-// MagicComments lists the comments that mark lines of code, given the setting of that name.
-func MagicComments(setting jsconfig.Value) []string {
+// magicComments lists the comments that mark lines of code, given the setting of that name.
+func magicComments(setting jsconfig.Value) []string {
 	if !setting.IsList() {
 		return []string{"highlight-next-line", "highlight-start", "highlight-end"}
 	}

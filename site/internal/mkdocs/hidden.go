@@ -1,4 +1,4 @@
-package dialect
+package mkdocs
 
 import (
 	"cmp"
@@ -12,14 +12,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/pymarkdown"
 )
 
-func hideShadowedReadmes(docs []*Doc) {
+// HideShadowedReadmes hides each README whose address an index page has. Call it after Place.
+func HideShadowedReadmes(docs []*plan.Doc) {
 	indexed := map[string]bool{}
 	for _, doc := range docs {
-		if doc.Hidden != Excluded && path.Base(doc.Stem()) == "index" {
+		if doc.Hidden != plan.Excluded && path.Base(doc.Stem()) == "index" {
 			indexed[doc.ID] = true
 		}
 	}
@@ -30,19 +32,19 @@ func hideShadowedReadmes(docs []*Doc) {
 	}
 }
 
-// hasMetaLines is the Data of a page that starts with "key: value" lines and no delimiters.
-const hasMetaLines = "meta lines"
+// HasMetaLines is the Data of a page that starts with "key: value" lines and no delimiters.
+const HasMetaLines = "meta lines"
 
-// readMetadata adds the two other sources of front matter: bare lines at the top of a page, and
+// ReadMetadata adds the two other sources of front matter: bare lines at the top of a page, and
 // the .meta.yml files of Material in the folders above it.
-func (m *mkdocs) readMetadata(docs []*Doc) error {
+func (m *Site) ReadMetadata(docs []*plan.Doc) error {
 	inherited := map[string]project.Value{}
 	for _, doc := range docs {
 		if doc.Front.Kind == project.Absent {
 			// A page that cannot be read is reported when it is rendered.
 			if text, err := m.env.Project.ReadFound(doc.Path); err == nil {
 				if doc.Front, _ = pymarkdown.SplitMeta(text); doc.Front.Exists() {
-					doc.Data = hasMetaLines
+					doc.Data = HasMetaLines
 				}
 			}
 		}
@@ -56,12 +58,12 @@ func (m *mkdocs) readMetadata(docs []*Doc) error {
 		doc.Front = doc.Front.Over(defaults)
 		doc.Title = cmp.Or(doc.Title, doc.Front.Get("title").String())
 		doc.Description = cmp.Or(doc.Description, doc.Front.Get("description").String())
-		m.withhold(doc, Flagged(doc.Front))
+		m.withhold(doc, plan.Flagged(doc.Front))
 	}
 	return nil
 }
 
-func (m *mkdocs) folderMeta(dir string, known map[string]project.Value) (meta project.Value, err error) {
+func (m *Site) folderMeta(dir string, known map[string]project.Value) (meta project.Value, err error) {
 	plugin, on := m.plugins["meta"]
 	meta, done := known[dir]
 	if done || !on {
@@ -72,7 +74,7 @@ func (m *mkdocs) folderMeta(dir string, known map[string]project.Value) (meta pr
 			return meta, err
 		}
 	}
-	if file := m.env.Project.Find(filepath.Join(m.docsDir, dir), cmp.Or(plugin.Get("meta_file").String(), ".meta.yml")); file != "" {
+	if file := m.env.Project.Find(filepath.Join(m.DocsDir, dir), cmp.Or(plugin.Get("meta_file").String(), ".meta.yml")); file != "" {
 		own, err := m.env.Project.ReadConfig(file)
 		if err != nil {
 			return meta, err
@@ -86,29 +88,30 @@ func (m *mkdocs) folderMeta(dir string, known map[string]project.Value) (meta pr
 }
 
 // withhold hides a page for a reason, if there is one, and keeps a draft or private one out of includes.
-func (m *mkdocs) withhold(doc *Doc, reason string) {
+func (m *Site) withhold(doc *plan.Doc, reason string) {
 	doc.Hide(reason)
-	if secrecy(reason) != "" {
-		m.markdown.Includes.Withhold(doc.Path)
+	if plan.Secrecy(reason) != "" {
+		m.Markdown.Includes.Withhold(doc.Path)
 	}
 }
 
-func (m *mkdocs) hide(docs []*Doc) error {
-	excluded := append(project.ParsePatterns("/templates/"), pathSpec(m.config.Get("exclude_docs"))...)
-	drafts := pathSpec(m.config.Get("draft_docs"))
+// Hide applies exclude_docs, draft_docs and the plugins that keep pages from being published.
+func (m *Site) Hide(docs []*plan.Doc) error {
+	excluded := append(project.ParsePatterns("/templates/"), pathSpec(m.Config.Get("exclude_docs"))...)
+	drafts := pathSpec(m.Config.Get("draft_docs"))
 	byPlugin, err := m.excludePlugin()
 	if err != nil {
 		return err
 	}
 	encryption, encrypts := m.plugins["encryptcontent"]
 	for _, doc := range docs {
-		switch rel := relKey(doc.Rel); {
+		switch rel := plan.RelKey(doc.Rel); {
 		case excluded.Match(rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(rel) }):
-			doc.Hide(Excluded)
+			doc.Hide(plan.Excluded)
 		case drafts.Match(rel):
-			m.withhold(doc, Draft)
+			m.withhold(doc, plan.Draft)
 		case encrypts && isEncrypted(doc.Front, encryption):
-			m.withhold(doc, Private)
+			m.withhold(doc, plan.Private)
 		}
 	}
 	return nil
@@ -124,12 +127,11 @@ func isEncrypted(front, plugin project.Value) bool {
 }
 
 // excludePlugin returns the patterns of mkdocs-exclude, whose globs match across slashes.
-func (m *mkdocs) excludePlugin() ([]*regexp.Regexp, error) {
+func (m *Site) excludePlugin() ([]*regexp.Regexp, error) {
 	plugin := m.plugins["exclude"]
 	expressions := plugin.Get("regex").Strings()
-	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\[!`, "[^", `\[`, "[", `\]`, "]")
 	for _, glob := range plugin.Get("glob").Strings() {
-		expressions = append(expressions, wildcards.Replace(regexp.QuoteMeta(glob))+"$")
+		expressions = append(expressions, project.WildcardRegexp(glob)+"$")
 	}
 	var patterns []*regexp.Regexp
 	for _, expression := range expressions {

@@ -1,4 +1,4 @@
-package dialect
+package mkdocs
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/pymarkdown"
 )
@@ -20,11 +21,21 @@ func blogDirs(blog project.Value) (dir, posts string) {
 	return dir, path.Clean(strings.ReplaceAll(cmp.Or(blog.Get("post_dir").String(), "{blog}/posts"), "{blog}", dir))
 }
 
+// ArrangeBlogs places the posts of each blog, and puts the blogs last.
+func (m *Site) ArrangeBlogs(docs []*plan.Doc) (_ []*plan.Doc, err error) {
+	for _, blog := range m.blogs {
+		if docs, err = m.arrangeBlog(docs, blog); err != nil {
+			return nil, err
+		}
+	}
+	return docs, nil
+}
+
 // arrangeBlog puts a blog last: its index, its pinned posts, and then the newest first.
-func (m *mkdocs) arrangeBlog(docs []*Doc, blog project.Value) ([]*Doc, error) {
+func (m *Site) arrangeBlog(docs []*plan.Doc, blog project.Value) ([]*plan.Doc, error) {
 	dir, postDir := blogDirs(blog)
-	var pages, indexes, posts []*Doc
-	dates := map[*Doc]time.Time{}
+	var pages, indexes, posts []*plan.Doc
+	dates := map[*plan.Doc]time.Time{}
 	for _, doc := range docs {
 		isIndex := doc.Stem() == path.Join(dir, "index")
 		switch {
@@ -40,10 +51,10 @@ func (m *mkdocs) arrangeBlog(docs []*Doc, blog project.Value) ([]*Doc, error) {
 			posts, dates[doc] = append(posts, doc), date
 		}
 	}
-	slices.SortStableFunc(posts, func(a, b *Doc) int {
+	slices.SortStableFunc(posts, func(a, b *plan.Doc) int {
 		return cmp.Or(trueFirst(a.Front.Get("pin").True(), b.Front.Get("pin").True()), dates[b].Compare(dates[a]))
 	})
-	group := []string{Humanize(cmp.Or(strings.Trim(path.Base(dir), "."), "blog"))}
+	group := []string{plan.Humanize(cmp.Or(strings.Trim(path.Base(dir), "."), "blog"))}
 	for _, doc := range slices.Concat(indexes, posts) {
 		doc.Group = group
 	}
@@ -51,7 +62,7 @@ func (m *mkdocs) arrangeBlog(docs []*Doc, blog project.Value) ([]*Doc, error) {
 }
 
 // placePost gives a post its address, or hides it if its day has not come, and returns its date.
-func (m *mkdocs) placePost(doc *Doc, blog project.Value) (time.Time, error) {
+func (m *Site) placePost(doc *plan.Doc, blog project.Value) (time.Time, error) {
 	created := doc.Front.Get("date")
 	if created.Kind == project.Map {
 		created = created.Get("created")
@@ -61,10 +72,10 @@ func (m *mkdocs) placePost(doc *Doc, blog project.Value) (time.Time, error) {
 		return date, m.env.Project.Error(doc.Path, max(created.Line, 1), "a blog post needs a date", "give it as date: 2024-01-31")
 	}
 	if blog.Get("draft_if_future_date").True() && !doc.Front.Get("draft").False() && date.After(time.Now()) {
-		m.withhold(doc, Draft)
+		m.withhold(doc, plan.Draft)
 	}
 	dir, _ := blogDirs(blog)
-	m.place(doc, path.Join(dir, m.postPath(doc, date, blog)))
+	m.Place(doc, path.Join(dir, m.postPath(doc, date, blog)))
 	return date, nil
 }
 
@@ -78,7 +89,7 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-func (m *mkdocs) postPath(doc *Doc, date time.Time, blog project.Value) string {
+func (m *Site) postPath(doc *plan.Doc, date time.Time, blog project.Value) string {
 	slugifier := func(key string) func(string) string {
 		separator := cmp.Or(blog.Get(key+"_separator").String(), "-")
 		if function := blog.Get(key); function.Tag != "" {
@@ -114,7 +125,7 @@ var (
 )
 
 // postTitle is the title that a post's slug is made from. A heading counts only on the first line.
-func (m *mkdocs) postTitle(doc *Doc) string {
+func (m *Site) postTitle(doc *plan.Doc) string {
 	if title := doc.Front.Get("title"); title.Exists() {
 		return title.String()
 	}

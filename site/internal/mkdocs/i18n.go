@@ -1,25 +1,26 @@
-package dialect
+package mkdocs
 
 import (
 	"path"
 	"strings"
 
 	"docgen/site/internal/markup"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
-var mkdocsLocale = markup.Pattern(`^[a-z]{2}(?:(?:-[A-Za-z]{4})?(?:-[A-Z]{2})?|_[A-Z]{2})$`)
+var localeCode = markup.Pattern(`^[a-z]{2}(?:(?:-[A-Za-z]{4})?(?:-[A-Z]{2})?|_[A-Z]{2})$`)
 
-// splitLanguages reads the language of each page, as static-i18n does, from its first folder or from
+// SplitLanguages reads the language of each page, as static-i18n does, from its first folder or from
 // a suffix as in "setup.fr.md", and cuts that off Rel.
-func (m *mkdocs) splitLanguages(docs []*Doc) {
+func (m *Site) SplitLanguages(docs []*plan.Doc) {
 	plugin, on := m.plugins["i18n"]
 	if !on {
 		return
 	}
-	defaultLanguage, built := mkdocsLanguages(plugin)
+	defaultLanguage, built := readLanguages(plugin)
 	explicit := map[string]bool{}
-	var unmarked []*Doc
+	var unmarked []*plan.Doc
 	for _, doc := range docs {
 		language, rel, _ := strings.Cut(doc.Rel, "/")
 		if plugin.Get("docs_structure").String() != "folder" {
@@ -31,7 +32,7 @@ func (m *mkdocs) splitLanguages(docs []*Doc) {
 			doc.Rel, explicit[rel] = rel, true
 		case built[language] && rel != "":
 			doc.Rel, doc.Variant = rel, language
-		case mkdocsLocale().MatchString(language):
+		case localeCode().MatchString(language):
 			doc.Hide("in a language that is not built")
 		default:
 			unmarked = append(unmarked, doc)
@@ -44,7 +45,7 @@ func (m *mkdocs) splitLanguages(docs []*Doc) {
 	}
 }
 
-func mkdocsLanguages(plugin project.Value) (defaultLanguage string, built map[string]bool) {
+func readLanguages(plugin project.Value) (defaultLanguage string, built map[string]bool) {
 	defaultLanguage, built = plugin.Get("default_language").String(), map[string]bool{}
 	for _, language := range plugin.Get("languages").List() {
 		locale := language.Get("locale").String()

@@ -1,4 +1,4 @@
-package dialect
+package mkdocs
 
 import (
 	"cmp"
@@ -12,37 +12,34 @@ import (
 
 	"docgen/internal/diag"
 	"docgen/internal/suggest"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
 
-// order sorts the pages of each language by the site's navigation. Pages that it does not name are
+// Order sorts the pages of each language by the site's navigation. Pages that it does not name are
 // published all the same, and follow by folder.
-func (m *mkdocs) order(docs []*Doc) ([]*Doc, error) {
-	byVariant := map[string][]*Doc{}
-	for _, doc := range docs {
-		byVariant[doc.Variant] = append(byVariant[doc.Variant], doc)
-	}
-	var ordered []*Doc
-	for _, variant := range slices.Sorted(maps.Keys(byVariant)) {
-		n := newMkDocsNav(m, variant, byVariant[variant])
+func (m *Site) Order(docs []*plan.Doc) ([]*plan.Doc, error) {
+	var ordered []*plan.Doc
+	for variant, pages := range plan.Variants(docs) {
+		n := newNavigation(m, variant, pages)
 		nav := n.configured()
 		nav = append(nav, n.folder(".").Items...)
 		if n.err != nil {
 			return nil, n.err
 		}
-		ordered = append(ordered, OrderByNav(byVariant[variant], nav)...)
+		ordered = append(ordered, plan.OrderByNav(pages, nav)...)
 	}
 	return ordered, nil
 }
 
-// mkdocsNav builds the navigation of one language from nav in mkdocs.yml, and from the files that
+// navigation builds the navigation of one language from nav in mkdocs.yml, and from the files that
 // the plugins awesome-pages, awesome-nav and literate-nav read in each folder.
-type mkdocsNav struct {
-	*mkdocs
+type navigation struct {
+	*Site
 	variant  string
-	pages    map[string]*Doc     // by Rel
-	children map[string][]string // the paths of the pages and folders in a folder
-	entered  map[string]bool     // a folder is listed once, whoever names it again
+	pages    map[string]*plan.Doc // by Rel
+	children map[string][]string  // the paths of the pages and folders in a folder
+	entered  map[string]bool      // a folder is listed once, whoever names it again
 	err      error
 }
 
@@ -53,8 +50,8 @@ type navSource struct {
 	reversed  bool
 }
 
-func newMkDocsNav(m *mkdocs, variant string, docs []*Doc) *mkdocsNav {
-	n := &mkdocsNav{mkdocs: m, variant: variant, pages: docsByRel(docs), children: map[string][]string{}, entered: map[string]bool{}}
+func newNavigation(m *Site, variant string, docs []*plan.Doc) *navigation {
+	n := &navigation{Site: m, variant: variant, pages: plan.ByRel(docs), children: map[string][]string{}, entered: map[string]bool{}}
 	for rel := range n.pages {
 		for known := false; !known && rel != "."; rel = path.Dir(rel) {
 			_, known = n.children[path.Dir(rel)]
@@ -62,8 +59,8 @@ func newMkDocsNav(m *mkdocs, variant string, docs []*Doc) *mkdocsNav {
 		}
 	}
 	compareNames := strings.Compare
-	if n.uses("awesome-nav") {
-		compareNames = CompareNatural
+	if n.Uses("awesome-nav") {
+		compareNames = plan.CompareNatural
 	}
 	for _, children := range n.children {
 		slices.SortFunc(children, func(a, b string) int {
@@ -74,32 +71,32 @@ func newMkDocsNav(m *mkdocs, variant string, docs []*Doc) *mkdocsNav {
 	return n
 }
 
-func (n *mkdocsNav) configured() []NavItem {
-	nav := n.config.First("nav", "pages")
+func (n *navigation) configured() []plan.NavItem {
+	nav := n.Config.First("nav", "pages")
 	for _, language := range n.plugins["i18n"].Get("languages").List() {
 		isThis := language.Get("locale").String() == n.variant || n.variant == "" && language.Get("default").True()
 		if isThis && language.Get("nav").Exists() {
 			nav = language.Get("nav")
 		}
 	}
-	if n.uses("awesome-nav") || n.literateFile(".") != "" {
+	if n.Uses("awesome-nav") || n.literateFile(".") != "" {
 		return nil
 	}
 	return n.list(navSource{file: n.env.Config, dir: "."}, navEntries(nav))
 }
 
-func navEntries(v project.Value) (entries []navEntry) {
+func navEntries(v project.Value) (entries []plan.NavEntry) {
 	for _, item := range v.List() {
 		if item.Kind == project.Scalar {
-			entries = append(entries, navEntry{target: item.String(), line: item.Line})
+			entries = append(entries, plan.NavEntry{Target: item.String(), Line: item.Line})
 		} else if glob := item.Get("glob"); glob.Kind == project.Scalar && strings.Contains(glob.String(), "*") {
-			entries = append(entries, navEntry{target: glob.String()})
+			entries = append(entries, plan.NavEntry{Target: glob.String()})
 			continue
 		}
 		for label, value := range item.Entries() {
-			entry := navEntry{label: label, target: value.String(), line: value.Line}
+			entry := plan.NavEntry{Label: label, Target: value.String(), Line: value.Line}
 			if value.Kind != project.Scalar {
-				entry.items = navEntries(value)
+				entry.Items = navEntries(value)
 			}
 			entries = append(entries, entry)
 		}
@@ -107,39 +104,41 @@ func navEntries(v project.Value) (entries []navEntry) {
 	return entries
 }
 
-func (n *mkdocsNav) list(s navSource, entries []navEntry) []NavItem {
+func (n *navigation) list(s navSource, entries []plan.NavEntry) []plan.NavItem {
 	s.named = map[string]bool{}
 	s.collectNames(entries)
 	return n.items(s, entries)
 }
 
-func (s navSource) resolve(entry navEntry) string { return relKey(path.Join(s.dir, entry.target)) }
+func (s navSource) resolve(entry plan.NavEntry) string {
+	return plan.RelKey(path.Join(s.dir, entry.Target))
+}
 
-func (s navSource) collectNames(entries []navEntry) {
+func (s navSource) collectNames(entries []plan.NavEntry) {
 	for _, entry := range entries {
 		s.named[s.resolve(entry)] = true
-		s.collectNames(entry.items)
+		s.collectNames(entry.Items)
 	}
 }
 
-func (n *mkdocsNav) items(s navSource, entries []navEntry) (items []NavItem) {
+func (n *navigation) items(s navSource, entries []plan.NavEntry) (items []plan.NavItem) {
 	for _, entry := range entries {
 		rel := s.resolve(entry)
-		rest, isRest := strings.CutPrefix(entry.target, "...")
-		item := NavItem{Label: entry.label, Doc: n.pages[rel]}
+		rest, isRest := strings.CutPrefix(entry.Target, "...")
+		item := plan.NavItem{Label: entry.Label, Doc: n.pages[rel]}
 		switch {
-		case item.Doc != nil, entry.target == "":
+		case item.Doc != nil, entry.Target == "":
 		case n.children[rel] != nil:
 			item = n.folder(rel)
-			item.Label = cmp.Or(entry.label, item.Label)
+			item.Label = cmp.Or(entry.Label, item.Label)
 		case isRest:
 			item.Items = n.matching(s, restGlob(rest))
-		case strings.Contains(entry.target, "*"):
-			item.Items = n.matching(s, entry.target)
+		case strings.Contains(entry.Target, "*"):
+			item.Items = n.matching(s, entry.Target)
 		default:
 			n.reportMissing(s, entry)
 		}
-		item.Items = append(item.Items, n.items(s, entry.items)...)
+		item.Items = append(item.Items, n.items(s, entry.Items)...)
 		items = append(items, item)
 	}
 	return items
@@ -155,7 +154,7 @@ func restGlob(filter string) string {
 }
 
 // matching lists the pages and folders that a glob matches and that the source does not name.
-func (n *mkdocsNav) matching(s navSource, glob string) (items []NavItem) {
+func (n *navigation) matching(s navSource, glob string) (items []plan.NavItem) {
 	glob, foldersOnly := strings.CutSuffix(glob, "/")
 	var visit func(dir string)
 	visit = func(dir string) {
@@ -168,7 +167,7 @@ func (n *mkdocsNav) matching(s navSource, glob string) (items []NavItem) {
 			switch matches := doublestar.MatchUnvalidated(glob, strings.TrimPrefix(rel, s.dir+"/")); {
 			case s.named[rel]:
 			case doc != nil && matches && !foldersOnly:
-				items = append(items, NavItem{Doc: doc})
+				items = append(items, plan.NavItem{Doc: doc})
 			case doc == nil && matches:
 				items = append(items, n.folder(rel))
 			case doc == nil && strings.Contains(glob, "/"):
@@ -181,17 +180,17 @@ func (n *mkdocsNav) matching(s navSource, glob string) (items []NavItem) {
 }
 
 // folder lists a folder by its own navigation file, if it has one, and then whatever that leaves out.
-func (n *mkdocsNav) folder(dir string) NavItem {
+func (n *navigation) folder(dir string) plan.NavItem {
 	if n.entered[dir] {
-		return NavItem{}
+		return plan.NavItem{}
 	}
 	n.entered[dir] = true
-	s, label := navSource{dir: dir}, Humanize(path.Base(dir))
-	var entries []navEntry
+	s, label := navSource{dir: dir}, plan.Humanize(path.Base(dir))
+	var entries []plan.NavEntry
 	if s.file = n.literateFile(dir); s.file != "" {
 		text, err := n.env.Project.Read(s.file)
 		if n.err = cmp.Or(n.err, err); err == nil {
-			entries = literateEntries(readSummary(text))
+			entries = literateEntries(plan.ReadSummary(text))
 		}
 	} else if s.file = n.awesomeFile(dir); s.file != "" {
 		config, err := n.env.Project.ReadConfig(s.file)
@@ -199,45 +198,45 @@ func (n *mkdocsNav) folder(dir string) NavItem {
 		label, entries = cmp.Or(config.Get("title").String(), label), navEntries(config.First("nav", "arrange"))
 		s.reversed = config.Get("order").String() == "desc" || config.Get("sort", "direction").String() == "desc"
 	}
-	return NavItem{Label: label, Items: n.list(s, append(entries, navEntry{target: "*"}))}
+	return plan.NavItem{Label: label, Items: n.list(s, append(entries, plan.NavEntry{Target: "*"}))}
 }
 
 // literateEntries reads a line without a link or children, such as "*.md", as a wildcard.
-func literateEntries(entries []navEntry) []navEntry {
+func literateEntries(entries []plan.NavEntry) []plan.NavEntry {
 	for i, entry := range entries {
-		if entry.target == "" && entry.items == nil && strings.Contains(entry.label, "*") {
-			entries[i] = navEntry{target: entry.label}
+		if entry.Target == "" && entry.Items == nil && strings.Contains(entry.Label, "*") {
+			entries[i] = plan.NavEntry{Target: entry.Label}
 		}
-		literateEntries(entry.items)
+		literateEntries(entry.Items)
 	}
 	return entries
 }
 
-func (n *mkdocsNav) literateFile(dir string) string {
+func (n *navigation) literateFile(dir string) string {
 	return n.navFile(dir, "literate-nav", "nav_file", "SUMMARY.md")
 }
 
-func (n *mkdocsNav) awesomeFile(dir string) string {
+func (n *navigation) awesomeFile(dir string) string {
 	return cmp.Or(n.navFile(dir, "awesome-nav", "filename", ".nav.yml"), n.navFile(dir, "awesome-pages", "filename", ".pages"))
 }
 
-func (n *mkdocsNav) navFile(dir, plugin, option, fallback string) string {
-	if !n.uses(plugin) {
+func (n *navigation) navFile(dir, plugin, option, fallback string) string {
+	if !n.Uses(plugin) {
 		return ""
 	}
 	name := filepath.Join(dir, cmp.Or(n.plugins[plugin].Get(option).String(), fallback))
-	defaultLanguage, _ := mkdocsLanguages(n.plugins["i18n"])
-	return n.env.Project.Find(n.docsDir, filepath.Join(cmp.Or(n.variant, defaultLanguage), name), name)
+	defaultLanguage, _ := readLanguages(n.plugins["i18n"])
+	return n.env.Project.Find(n.DocsDir, filepath.Join(cmp.Or(n.variant, defaultLanguage), name), name)
 }
 
 // reportMissing reports an entry that names a markdown file which does not exist.
-func (n *mkdocsNav) reportMissing(s navSource, entry navEntry) {
-	finding := diag.Finding{Pos: n.env.Project.Pos(s.file, entry.line)}
+func (n *navigation) reportMissing(s navSource, entry plan.NavEntry) {
+	finding := diag.Finding{Pos: n.env.Project.Pos(s.file, entry.Line)}
 	switch {
-	case strings.HasPrefix(entry.target, "!include "):
-		finding.Text, finding.Fix = "the pages of "+entry.target+" are left out", "build that site by itself"
-	case path.Ext(entry.target) == ".md" && !strings.Contains(entry.target, ":") && !n.uses("i18n") && !n.uses("gen-files"):
-		finding.Text = "the navigation names " + entry.target + ", which does not exist"
+	case strings.HasPrefix(entry.Target, "!include "):
+		finding.Text, finding.Fix = "the pages of "+entry.Target+" are left out", "build that site by itself"
+	case path.Ext(entry.Target) == ".md" && !strings.Contains(entry.Target, ":") && !n.Uses("i18n") && !n.Uses("gen-files"):
+		finding.Text = "the navigation names " + entry.Target + ", which does not exist"
 		if near := suggest.Nearest(s.resolve(entry), slices.Sorted(maps.Keys(n.pages)), 1); len(near) > 0 {
 			finding.Fix = "did you mean " + strings.TrimPrefix(near[0], s.dir+"/") + "?"
 		}

@@ -1,4 +1,4 @@
-package dialect
+package plan
 
 import (
 	"slices"
@@ -88,4 +88,10 @@ func holdsNoIndex(v project.Value) bool {
 		}
 	}
 	return v.Kind == project.List && slices.ContainsFunc(v.List(), holdsNoIndex)
+}
+
+// Secrecy returns reason if it keeps a page's text out of includes too. Unlisted and excluded files
+// can be included: that is how sites keep partials from being pages.
+func Secrecy(reason string) string {
+	return when(reason == Draft || reason == Private || reason == OptedOut, reason)
 }

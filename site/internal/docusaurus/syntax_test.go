@@ -12,7 +12,7 @@ func TestCutNumberPrefix(t *testing.T) {
 		"01-mix": "mix", "2 . mix": "mix", "3__mix": "mix", "4 - 5 mix": "5 mix",
 		"3d": "3d", "7 rules": "7 rules", "1.2-salt": "1.2-salt", "2024-05-recap": "2024-05-recap", "404": "404", "1-": "1-",
 	} {
-		if got, _ := CutNumberPrefix(name); got != want {
+		if got, _ := cutNumberPrefix(name); got != want {
 			t.Errorf("%q gave %q", name, got)
 		}
 	}
@@ -21,7 +21,7 @@ func TestCutNumberPrefix(t *testing.T) {
 func TestMagicCommentsGoOnlyWhereTheyApply(t *testing.T) {
 	const kept = "```md\n// highlight-start\n```\n```js {1}\n// highlight-end\n```\n```js\na() // highlight-next-line\n```\n"
 	in := kept + "- a\n  ```py\n  # highlight-next-line\n  b\n  ```\n"
-	got := DropMagicComments(source.New("", "", []byte(in)), MagicComments(jsconfig.Value{}))
+	got := DropMagicComments(source.New("", "", []byte(in)), magicComments(jsconfig.Value{}))
 	if want := kept + "- a\n  ```py\n  b\n  ```\n"; string(got.Bytes) != want {
 		t.Errorf("got %q", got.Bytes)
 	}
@@ -29,7 +29,7 @@ func TestMagicCommentsGoOnlyWhereTheyApply(t *testing.T) {
 
 func TestNoindexInCodeIsAnExample(t *testing.T) {
 	const tag = `<meta name="robots" content="noindex" />`
-	if !AsksNoindex([]byte("```mdx-code-block\n"+tag+"\n```\n")) || AsksNoindex([]byte("```html\n"+tag+"\n```\n")) {
+	if !hasNoindexTag([]byte("```mdx-code-block\n"+tag+"\n```\n")) || hasNoindexTag([]byte("```html\n"+tag+"\n```\n")) {
 		t.Error("wrong answer")
 	}
 }

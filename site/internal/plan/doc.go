@@ -1,10 +1,11 @@
-package dialect
+package plan
 
 import (
 	"path"
 	"strings"
 
 	"docgen/site/internal/project"
+	"docgen/site/internal/urlpath"
 )
 
 // Doc is a source file on its way to being a page.
@@ -43,11 +44,9 @@ func (d *Doc) Hide(reason string) {
 // Place publishes the page at route: "guide/setup", "guide/setup/" or "guide/setup.html" all give
 // the ID "guide/setup", or "guide/setup/index" if it is the page of a folder.
 func (d *Doc) Place(route string, folder bool) {
-	clean := path.Clean("/" + route)[1:]
-	d.Route, d.ID = clean, clean
-	if clean != "" && strings.HasSuffix(route, "/") {
-		d.Route += "/"
-	} else if stem, ok := strings.CutSuffix(clean, ".html"); ok {
+	d.Route = urlpath.Clean(route)
+	d.ID = strings.TrimSuffix(d.Route, "/")
+	if stem, ok := strings.CutSuffix(d.Route, ".html"); ok {
 		d.ID = stem
 		folder = folder && path.Base(stem) != "index"
 	}
@@ -60,7 +59,15 @@ func (d *Doc) Place(route string, folder bool) {
 func (d *Doc) Stem() string { return strings.TrimSuffix(d.Rel, path.Ext(d.Rel)) }
 
 // IsIndex reports whether the file is named as the page of its folder: index, _index or README.
-func (d *Doc) IsIndex() bool {
-	name := path.Base(d.Stem())
+func (d *Doc) IsIndex() bool { return IsIndexName(path.Base(d.Stem())) }
+
+// IsIndexName is IsIndex for a file's name without its extension.
+func IsIndexName(name string) bool {
 	return strings.EqualFold(name, "index") || name == "_index" || strings.EqualFold(name, "readme")
+}
+
+// PlaceFile publishes a page that people can read only as markdown.
+func (d *Doc) PlaceFile(stem string) {
+	d.ID = strings.TrimSuffix(stem, ".html")
+	d.Route = d.ID + ".md"
 }

@@ -1,4 +1,4 @@
-package dialect
+package scripted
 
 import (
 	"strings"
@@ -18,7 +18,7 @@ func TestMatchesGlobs(t *testing.T) {
 	} {
 		for want, files := range map[bool]string{true: c.matched, false: c.unmatched} {
 			for file := range strings.FieldsSeq(files) {
-				if matchesGlobs(strings.Fields(c.globs), file, true) != want {
+				if MatchesGlobs(strings.Fields(c.globs), file, true) != want {
 					t.Errorf("%s on %s: want %v", c.globs, file, want)
 				}
 			}
