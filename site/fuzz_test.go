@@ -22,6 +22,12 @@ markdown_extensions: [admonition, extra, mdx_include, markdown_include_variants,
   pymdownx.snippets, pymdownx.tabbed]
 `
 
+// secret is the text of the files that must reach no page.
+const secret = "ωψ-not-to-be-shown"
+
+// mayHoldSecret reports whether the fuzzer may have found the secret in the test itself.
+func mayHoldSecret(text string) bool { return strings.Contains(text, "ωψ") }
+
 // fuzzSites holds a small site for each dialect. Its page p is given the fuzzer's text.
 var fuzzSites = map[string]struct {
 	files files
@@ -77,7 +83,6 @@ var fuzzSites = map[string]struct {
 // FuzzDialects checks that no text makes a dialect panic, read outside its project, or break what
 // Page promises. The fuzzer's first argument chooses the dialect; FUZZ_DIALECT keeps it to one.
 func FuzzDialects(f *testing.F) {
-	const secret = "zq-outside-the-project"
 	dir := f.TempDir()
 	write(f, files{filepath.Join(dir, "secret.md"): secret})
 	var sites []*Site
@@ -92,7 +97,7 @@ func FuzzDialects(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, in string) {
 		data, err := project.Decode([]byte(in))
-		if err != nil || bytes.Contains(data, []byte("zq")) {
+		if err != nil || mayHoldSecret(string(data)) {
 			t.Skip()
 		}
 		s := sites[int(which)%len(sites)]
@@ -101,7 +106,7 @@ func FuzzDialects(f *testing.F) {
 			if filepath.Base(e.ID) == "p" {
 				e.file.body.Store(source.New(e.Path, "p", data))
 				if page, err := s.render(e); err == nil {
-					checkPage(t, page, secret)
+					checkPage(t, page)
 				}
 			}
 		}
@@ -113,9 +118,7 @@ func FuzzDialects(f *testing.F) {
 
 func loadFuzzSite(f *testing.F, g dialect.Generator, dir string) *Site {
 	f.Helper()
-	for name, text := range fuzzSites[g.Name].files {
-		write(f, files{filepath.Join(dir, name): text})
-	}
+	writeIn(f, dir, fuzzSites[g.Name].files)
 	s := build(f, dir, Options{}).Site
 	if s.Info().Dialect != g.Name {
 		f.Fatalf("the %s site was read as %s", g.Name, s.Info().Dialect)
@@ -123,10 +126,13 @@ func loadFuzzSite(f *testing.F, g dialect.Generator, dir string) *Site {
 	return s
 }
 
-func checkPage(t *testing.T, page *Page, secret string) {
+func checkPage(t *testing.T, page *Page) {
 	t.Helper()
 	if !utf8.Valid(page.Text) || !bytes.HasSuffix(page.Text, []byte("\n")) || bytes.Contains(page.Text, []byte(secret)) {
 		t.Errorf("bad text %q", page.Text)
+	}
+	if !filepath.IsLocal(page.ID) {
+		t.Errorf("bad ID %q", page.ID)
 	}
 	if page.Title == "" || len(page.Headings) == 0 {
 		t.Errorf("no title in %q", page.Text)

@@ -74,3 +74,8 @@ func TestLinksToTerraformArguments(t *testing.T) {
 		`r/wheel.html.markdown:5: broken link "oven#other": the page has no such anchor`,
 	})
 }
+
+func TestOnlyABlogHasGeneratedLists(t *testing.T) {
+	enter(t, files{"mkdocs.yml": "plugins: [blog]", "docs/index.md": "[a](blog/archive/2031/) [b](archive/2031/)"})
+	equal(t, build(t, ".", Options{}).warnings(), []string{`docs/index.md:1: broken link "archive/2031/": no such page or file`})
+}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -98,24 +97,13 @@ func (s *Site) renderAll(ctx context.Context, entries []*entry) []*Page {
 		if ctx.Err() != nil {
 			break
 		}
-		if page, err := s.renderGuarded(e); err != nil {
+		if page, err := s.render(e); err != nil {
 			s.fail(err)
 		} else if len(pages) == i {
 			pages = append(pages, page)
 		}
 	}
 	return pages
-}
-
-// renderGuarded turns a panic into an error that names the page: a server that follows a folder
-// must outlive whatever is typed into it.
-func (s *Site) renderGuarded(e *entry) (page *Page, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = s.project.Error(e.Path, 0, fmt.Sprint("docgen failed on this page: ", cause), "report it, and exclude the page in docgen.yaml meanwhile")
-		}
-	}()
-	return s.render(e)
 }
 
 // visitInOrder visits up to the first page that failed, and then lets the workers find the others.

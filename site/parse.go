@@ -19,17 +19,22 @@ type parsed struct {
 	doc  *clean.Document
 }
 
-// anchorsOf returns a page's anchors. If a link asks before the page's turn, the page is parsed now
-// and waits, so that it is not parsed twice.
+// parseAhead parses a page before its turn, and lets it wait so that it is not parsed twice. It
+// returns nil for a fault, which rendering the page reports. The caller holds e.mu.
+func (s *Site) parseAhead(e *entry) *parsed {
+	p, err := s.parse(e)
+	if err == nil && s.parked.Load()+int64(len(p.text.Bytes)) <= parkedBytes {
+		s.parked.Add(int64(len(p.text.Bytes)))
+		e.parked = p
+	}
+	return p
+}
+
 func (s *Site) anchorsOf(e *entry) clean.Anchors {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if !e.hasAnchors {
-		p, err := s.parse(e) // rendering the page reports the error
-		if err == nil && s.parked.Load()+int64(len(p.text.Bytes)) <= parkedBytes {
-			s.parked.Add(int64(len(p.text.Bytes)))
-			e.parked = p
-		}
+		s.parseAhead(e)
 	}
 	return e.anchors
 }
@@ -73,7 +78,8 @@ func (s *Site) parse(e *entry) (*parsed, error) {
 }
 
 // parseWith reads a page, expands its dialect's markup and parses the result.
-func (s *Site) parseWith(e *entry, o clean.Options) (*parsed, error) {
+func (s *Site) parseWith(e *entry, o clean.Options) (_ *parsed, err error) {
+	defer s.guard(e, &err)
 	body, err := s.body(e)
 	if err != nil {
 		return nil, err

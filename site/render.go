@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,8 @@ import (
 )
 
 // render turns a page's file into the page.
-func (s *Site) render(e *entry) (*Page, error) {
+func (s *Site) render(e *entry) (_ *Page, err error) {
+	defer s.guard(e, &err)
 	p, err := s.takeParsed(e)
 	if err != nil {
 		return nil, err
@@ -25,6 +27,14 @@ func (s *Site) render(e *entry) (*Page, error) {
 	meta := s.meta(e, doc)
 	links := linker{Site: s, from: e, text: text}
 	return newPage(meta, doc.Write(meta.Title, links.resolve)), nil
+}
+
+// guard, when deferred, turns a panic into an error that names the page: a server that follows a
+// folder must outlive whatever is typed into it.
+func (s *Site) guard(e *entry, err *error) {
+	if cause := recover(); cause != nil {
+		*err = s.project.Error(e.Path, 0, fmt.Sprint("docgen failed on this page: ", cause), "report it, and exclude the page in docgen.yaml meanwhile")
+	}
 }
 
 func newPage(meta Meta, cleaned clean.Page) *Page {

@@ -162,7 +162,7 @@ func (s *Site) describe(o Options) {
 	}
 	s.home = s.findHome()
 	if home := s.home; home != nil && (s.info.Name == "" || s.info.Summary == "") {
-		if p, err := s.parse(home); err == nil { // Pages reports the error
+		if p := s.parseAhead(home); p != nil {
 			meta := s.meta(home, p.doc)
 			s.info.Summary = cmp.Or(s.info.Summary, meta.Description)
 			if home.Title != "" || p.doc.Title != "" || p.doc.Banner != "" {

@@ -22,6 +22,8 @@ import (
 // files maps slash-separated paths to their text. A text "-> x" makes a symbolic link to x.
 type files map[string]string
 
+const linkMark = "-> "
+
 // enter writes the files into a new working directory.
 func enter(tb testing.TB, tree files) {
 	tb.Helper()
@@ -31,9 +33,15 @@ func enter(tb testing.TB, tree files) {
 
 func write(tb testing.TB, tree files) {
 	tb.Helper()
+	writeIn(tb, "", tree)
+}
+
+func writeIn(tb testing.TB, dir string, tree files) {
+	tb.Helper()
 	for name, text := range tree {
+		name = filepath.Join(dir, name)
 		err := os.MkdirAll(filepath.Dir(name), 0o750)
-		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
+		if target, isLink := strings.CutPrefix(text, linkMark); isLink {
 			err = errors.Join(err, os.Symlink(target, name))
 		} else {
 			err = errors.Join(err, os.WriteFile(name, []byte(text), 0o600))
@@ -357,9 +365,10 @@ type panicking struct{ dialect.Dialect }
 func (panicking) Expand(*plan.Doc, *source.Text) *source.Text { panic("no clay") }
 
 func TestPanicNamesThePage(t *testing.T) {
-	enter(t, files{"a.md": ""})
+	enter(t, files{"a.md": "", "index.md": ""})
 	s := build(t, ".", Options{}).Site
 	s.dialect = panicking{}
+	s.describe(Options{}) // Load parses the home page by itself
 	if err := s.Pages(t.Context(), nil, nil); err == nil || !strings.HasPrefix(err.Error(), "a.md: docgen failed on this page: no clay") {
 		t.Errorf("error = %v", err)
 	}
