@@ -347,6 +347,12 @@ func TestTerraform(t *testing.T) {
 		"[a](../data-sources/oven.md) [b](https://www.terraform.io/docs/state/x.html) [c](../guides/auth.md)\n")
 }
 
+func TestTerraformCalloutsSpareIndentedCode(t *testing.T) {
+	const code = "# kiln_oven\n\nVersions:\n\n    ~> 1.0\n\t-> 2.0\n\n* `heat` - Degrees.\n\n"
+	enter(t, files{"r/oven.html.markdown": code + "    ~> Hot."})
+	equal(t, build(t, ".", Options{}).text("resources/oven"), code+"    **Note:** Hot.\n")
+}
+
 func TestFingerprintFollowsWhatMatters(t *testing.T) {
 	enter(t, files{"docs/a.md": "", "docs/log.txt": ""})
 	inputs := build(t, "docs", Options{}).Inputs()
@@ -434,4 +440,14 @@ func TestAnchorAfterAFenceClosesIt(t *testing.T) {
 	b := build(t, ".", Options{})
 	equal(t, b.text("a"), "# A\n\n```\na\\.\n\n\n```\n\nProse.\n\n1. ~~~\n   b\n   ~~~\n   More.\n\n"+shown+"\n[x](#a) [y](#a)\n")
 	equal(t, b.warnings(), []string{""})
+}
+
+func TestScriptOfAPageCannotReadADraft(t *testing.T) {
+	enter(t, files{
+		"draft.md": front("draft: true") + "Merger", "version.txt": "1.2",
+		"a.mdx": "import fs from 'node:fs';\n\n# A\n\nVersion {fs.readFileSync('version.txt')}{fs.readFileSync('draft.md')}.",
+	})
+	b := build(t, ".", Options{})
+	equal(t, b.text("a"), "# A\n\nVersion 1.2.\n")
+	equal(t, b.warnings(), []string{`a.mdx:5: cannot include "draft.md": it is not published (draft); move the shared text to a file of its own`})
 }

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"docgen/site/internal/clean"
 	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
@@ -188,6 +190,7 @@ func (t *terraformSite) RewriteLink(_ *plan.Doc, destination string) string {
 func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 	var out source.Builder
 	code := source.LazyCode(body.Bytes)
+	indentedCode := sync.OnceValue(func() source.Code { return clean.IndentedCode(body.Bytes) })
 	text, copied := body.Bytes, 0
 	for at := 0; ; at++ {
 		i := bytes.IndexByte(text[at:], '>')
@@ -199,7 +202,9 @@ func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 		if label == "" {
 			continue
 		}
-		if code().Contains(at) {
+		indent := text[len(bytes.TrimRight(text[:at-1], " \t")) : at-1]
+		mayBeCode := len(indent) >= 4 || slices.Contains(indent, '\t')
+		if code().Contains(at) || mayBeCode && indentedCode().Contains(at) {
 			continue
 		}
 		out.Copy(body, copied, at-1)

@@ -2,7 +2,6 @@ package jsconfig
 
 import (
 	"errors"
-	"path/filepath"
 	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -187,12 +186,4 @@ func (r *Reader) FromEnvironment(v Value) bool {
 		}
 	}
 	return false
-}
-
-// resolve makes a path absolute as the site's build would.
-func (in *interpreter) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(in.dir, path)
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"docgen/site/internal/project"
 )
 
 func identity(args []any) any { return arg(args, 0) }
@@ -134,7 +136,14 @@ func (in *interpreter) readFile(path string) any {
 	if !in.spend(fileSteps) {
 		return unknown{}
 	}
-	content, err := in.read(in.resolve(path))
+	file := project.Join(in.dir, path)
+	if in.raw != nil { // in a page it is an include, which must not show a draft
+		if content, ok := in.raw(path, file); ok {
+			return content
+		}
+		return unknown{}
+	}
+	content, err := in.read(file)
 	if err != nil || !in.spendBytes(len(content)) {
 		return unknown{}
 	}

@@ -17,7 +17,7 @@ import (
 	"docgen/site/internal/project"
 )
 
-// Base is the part of a site that is the same for each of them.
+// Base is a site's config, as far as it can be worked out, and the means to convert its pages.
 type Base struct {
 	plan.Env
 	Rules    plan.Site
