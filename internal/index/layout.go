@@ -114,7 +114,7 @@ type Traits uint8
 // The traits.
 const (
 	Variant Traits = 1 << iota // a translation, or part of another version
-	Dated                      // news or a record of changes, which tells how things once were
+	Dated                      // a blog post or a record of changes, which tells how things once were
 )
 
 // Traits returns the traits of a page.
@@ -126,7 +126,7 @@ func traitsOf(meta *site.Meta) (traits Traits) {
 	}
 	for name := range strings.SplitSeq(meta.ID+"/"+meta.Title, "/") {
 		switch strings.ToLower(strings.Map(lettersOnly, name)) {
-		case "blog", "news", "posts", "changelog", "releasenotes":
+		case "blog", "changelog", "releasenotes":
 			traits |= Dated
 		}
 	}

@@ -59,7 +59,7 @@ func (a *analyser) names(meta *site.Meta) []name {
 	}
 	names := a.appendNames(a.scratch[:0], Title, meta.Title)
 	names = a.appendNames(names, File, file)
-	names = a.appendNames(names, Folder, strings.ReplaceAll(folder, "/", " ")+meta.Category+" "+strings.Join(meta.Group, " "))
+	names = a.appendNames(names, Folder, strings.Join(append([]string{strings.ReplaceAll(folder, "/", " "), meta.Category}, meta.Group...), " "))
 	a.scratch = a.appendNames(names, Description, meta.Description)
 	return slices.Clone(a.scratch) // kept until the end, so without room to spare
 }

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -160,7 +159,7 @@ func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
 			if slices.ContainsFunc(new(passage.Cutter).Cut(page), func(p passage.Passage) bool {
 				text := page.Text[p.Start:p.End]
 				words := wordsOf(text)
-				return bytes.Contains(analysis.Quoted(nil, withoutLinks(text)), quoted.text) &&
+				return quoted.isIn(analysis.Quoted(nil, withoutLinks(text))) &&
 					!slices.ContainsFunc(quoted.terms, func(term string) bool { return !words[term] })
 			}) {
 				want = append(want, page.ID)

@@ -84,6 +84,28 @@ type phrase struct {
 	terms []string // every passage that holds the text has these
 }
 
+// isIn reports whether text has the phrase without a word running on at either end.
+func (p phrase) isIn(text []byte) bool {
+	runsOn := func(a, b []byte) bool {
+		before, _ := utf8.DecodeLastRune(a)
+		after, _ := utf8.DecodeRune(b)
+		return isInWord(before) && isInWord(after)
+	}
+	for from := 0; ; from++ {
+		at := bytes.Index(text[from:], p.text)
+		if at < 0 {
+			return false
+		}
+		if from += at; !runsOn(text[:from], p.text) && !runsOn(p.text, text[from+len(p.text):]) {
+			return true
+		}
+	}
+}
+
+func isInWord(c rune) bool {
+	return (unicode.IsLetter(c) || unicode.IsDigit(c)) && !analysis.Unspaced(c)
+}
+
 func phrasesOf(query string) []phrase {
 	var phrases []phrase
 	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)

@@ -99,6 +99,10 @@ func TestPhrasesAreLiteral(t *testing.T) {
 	if ids := pageIDs(mustSearch(t, Request{Query: `"Shelf is not LEVEL"`, Limit: 5}, x)); !slices.Equal(ids, []string{"guide/cracks"}) {
 		t.Errorf("got %v", ids)
 	}
+	inside := indextest.Build(t, indextest.Files{"a.md": "# A\n\nA teapot lidded, and a lid on a pot.\n"})
+	if !mustSearch(t, Request{Query: `"pot lid"`, Limit: 5}, inside).PhraseMissing {
+		t.Error("a phrase is found inside other words")
+	}
 	if result := mustSearch(t, Request{Query: `"level is shelf"`, Limit: 5}, x); !result.PhraseMissing {
 		t.Errorf("a phrase that no page has is not reported; got %v", pageIDs(result))
 	}

@@ -209,7 +209,7 @@ func (m *matcher) holdsPhrases(text []byte) bool {
 	}
 	m.quoted = analysis.Quoted(m.quoted[:0], withoutLinks(text))
 	for _, p := range m.phrases {
-		if !bytes.Contains(m.quoted, p.text) {
+		if !p.isIn(m.quoted) {
 			return false
 		}
 	}
