@@ -17,7 +17,7 @@
 // The store is one stream: for each page in the site's order, its record as a string and then its
 // markdown. Side by side, a record's title and headings cost next to nothing. The store's parts:
 //
-//	frames       the stream as zstd frames of up to 128 KiB, in blocks of 16 KiB so that a reader can
+//	frames       the stream as zstd frames of up to 128 KiB, in blocks of 32 KiB so that a reader can
 //	             stop early
 //	frame table  per frame: its end in the part u64, its end in the stream u64
 //	offsets      per page: its start in the stream u48
@@ -40,7 +40,8 @@
 //	               their gaps in the Exp-Golomb code of order k: 4, 9, 10 has the gaps 4 and 0. In
 //	               lists of passages and names, a value in the code of order 0 follows each number,
 //	               and three bits after k give the usual value: from there on it is coded as 0, and
-//	               the values below it as one more.
+//	               the values below it as one more. The unary part of each code is not beside its
+//	               digits: those parts run backwards from the list's last bit.
 //	terms          sorted, in blocks of 32; each: the bytes shared with the previous term and the
 //	               length of the rest as two nibbles (15: the number follows as v), the rest, the
 //	               size of its list << 1 | whether it has several entries v, and if so the entries v

@@ -13,7 +13,7 @@ import (
 // average after half.
 const (
 	frameSize = 128 << 10
-	blockSize = 16 << 10
+	blockSize = 32 << 10
 	frameRow  = 16
 )
 
@@ -79,7 +79,7 @@ type unpacker struct {
 func (u *unpacker) open(packed []byte) {
 	if u.decoder == nil {
 		u.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), // fails only on bad options
-			zstd.WithDecoderMaxWindow(frameSize), zstd.WithDecoderLowmem(false))
+			zstd.WithDecoderMaxWindow(frameSize))
 	}
 	u.source.Reset(packed)
 	u.data, u.end = u.data[:0], 0

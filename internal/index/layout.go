@@ -75,12 +75,18 @@ func (s *Searcher) Layout() Layout {
 	return l
 }
 
-// Passage returns the page and the length of a passage.
-func (l *Layout) Passage(passage uint32) (page uint32, length Length) {
-	group := l.passages[uint(passage/groupPassages)*groupSize:]
-	row := le.Uint16(group[4+2*(passage%groupPassages):])
-	return min(le.Uint32(group)+uint32(row&0xff), l.lastPage), Length(row >> 8)
+func rowOf(passage uint32) uint {
+	return uint(passage/groupPassages)*groupSize + 4 + 2*uint(passage%groupPassages)
 }
+
+// PageOf returns the page of a passage.
+func (l *Layout) PageOf(passage uint32) uint32 {
+	base := le.Uint32(l.passages[uint(passage/groupPassages)*groupSize:])
+	return min(base+uint32(l.passages[rowOf(passage)]), l.lastPage)
+}
+
+// PassageLength returns the length of a passage.
+func (l *Layout) PassageLength(passage uint32) Length { return Length(l.passages[rowOf(passage)+1]) }
 
 // Passages returns the numbers of a page's passages, from first up to end.
 func (l *Layout) Passages(page int) (first, end int) {

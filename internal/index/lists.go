@@ -4,7 +4,7 @@ import "encoding/binary"
 
 // growingList is a list being collected, in a form that is quick to append to.
 type growingList struct {
-	pairs    pairs
+	pairs    []byte // for each entry, its gap as a varint and its value as a byte
 	next     uint32 // the least number that may follow
 	nextPage uint32
 	count    uint32
@@ -51,23 +51,4 @@ func (l *listsByTerm) of(term uint32) *growingList {
 	l.count++
 	l.places[term] = l.count
 	return l.find(term)
-}
-
-// pairs is entries, each a gap as a varint and a value as a byte.
-type pairs []byte
-
-func (l *growingList) afterFirst() pairs {
-	_, n := binary.Uvarint(l.pairs)
-	return l.pairs[n+1:]
-}
-
-func (rest pairs) each(visit func(gap uint64, value uint8)) {
-	for len(rest) > 0 {
-		gap, n := uint64(rest[0]), 1
-		if gap >= 0x80 {
-			gap, n = binary.Uvarint(rest)
-		}
-		visit(gap, rest[n])
-		rest = rest[n+1:]
-	}
 }

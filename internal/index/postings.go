@@ -9,42 +9,6 @@ import (
 // Posting is an entry of a list: a passage, a page's field or a term, and what is known of it there.
 type Posting struct{ Number, Value uint32 }
 
-// survey finds which Exp-Golomb order codes the gaps shortest, and the commonest value.
-func (l *growingList) survey() (order int, usual uint8) {
-	var widths [33]int
-	var values [1 << usualBits]int
-	l.afterFirst().each(func(gap uint64, value uint8) {
-		widths[bits.Len64(gap)]++
-		if int(value) < len(values) {
-			values[value]++
-		}
-	})
-	return bestOrder(widths[:]), uint8(slices.Index(values[:], slices.Max(values[:])))
-}
-
-// bestOrder takes the number of gaps of each width in bits.
-func bestOrder(widths []int) int {
-	widest := len(widths) - 1
-	for widest > 0 && widths[widest] == 0 {
-		widest--
-	}
-	best, least := 0, -1
-	for order := 0; order <= min(widest, highestOrder); order++ {
-		cost := 0
-		for width, n := range widths[:widest+1] {
-			if width <= order {
-				cost += n * (order + 1)
-			} else {
-				cost += n * (2*width - order - 1 + 2>>min(width-order-1, 2))
-			}
-		}
-		if least < 0 || cost < least {
-			best, least = order, cost
-		}
-	}
-	return best
-}
-
 const (
 	orderBits    = 4
 	usualBits    = 3
@@ -57,28 +21,93 @@ type domain struct {
 	valued bool
 }
 
-func (d domain) width() int { return bits.Len(uint(d.limit)) }
+func (d domain) width() uint { return uint(bits.Len(uint(d.limit))) }
 
-func (l *growingList) appendPacked(to []byte, d domain) []byte {
-	w := bitWriter{out: to}
-	first, n := binary.Uvarint(l.pairs)
-	w.write(first, d.width())
-	if d.valued {
-		w.code(uint64(l.pairs[n]), 0)
-	}
-	if l.count == 1 {
-		return w.flush()
-	}
-	order, usual := l.survey()
-	if w.write(uint64(order), orderBits); d.valued {
-		w.write(uint64(usual), usualBits)
-	}
-	l.afterFirst().each(func(gap uint64, value uint8) {
-		if w.code(gap, order); d.valued {
-			w.code(uint64(toFront(usual, value)), 0)
+// listPacker codes lists, reusing its memory.
+//
+// An Exp-Golomb code is a length in unary and then that many digits. Here a list's lengths are kept
+// apart from its digits, at its other end, so that decoding an entry need not wait for the last one.
+type listPacker struct {
+	gaps            []Posting // Number is the gap
+	digits, lengths bitWriter
+}
+
+func (p *listPacker) appendPacked(to []byte, list *growingList, d domain) []byte {
+	p.gaps = p.gaps[:0]
+	for rest := list.pairs; len(rest) > 0; {
+		gap, n := uint64(rest[0]), 1
+		if gap >= 0x80 {
+			gap, n = binary.Uvarint(rest)
 		}
-	})
-	return w.flush()
+		p.gaps, rest = append(p.gaps, Posting{uint32(gap), uint32(rest[n])}), rest[n+1:]
+	}
+	p.digits, p.lengths = bitWriter{out: to}, bitWriter{out: p.lengths.out[:0]}
+	p.digits.write(uint64(p.gaps[0].Number), d.width())
+	if d.valued {
+		p.code(p.gaps[0].Value, 0)
+	}
+	if rest := p.gaps[1:]; len(rest) > 0 {
+		order, usual := survey(rest)
+		if p.digits.write(uint64(order), orderBits); d.valued {
+			p.digits.write(uint64(usual), usualBits)
+		}
+		for _, entry := range rest {
+			if p.code(entry.Number, order); d.valued {
+				p.code(uint32(toFront(usual, uint8(entry.Value))), 0)
+			}
+		}
+	}
+	return p.join()
+}
+
+func (p *listPacker) code(n uint32, order uint) {
+	shifted := uint64(n) + 1<<order
+	width := uint(bits.Len64(shifted)) - 1
+	p.lengths.write(1<<(width-order), width-order+1)
+	p.digits.write(shifted-1<<width, width)
+}
+
+// join ends the digits with the lengths backwards. They share a byte if both fit in it.
+func (p *listPacker) join() []byte {
+	digitBits, lengthBits := p.digits.count%8, p.lengths.count%8
+	to, lengths := p.digits.flush(), p.lengths.flush()
+	if digitBits > 0 && lengthBits > 0 && digitBits+lengthBits <= 8 {
+		to[len(to)-1] |= bits.Reverse8(lengths[len(lengths)-1])
+		lengths = lengths[:len(lengths)-1]
+	}
+	for _, b := range slices.Backward(lengths) {
+		to = append(to, bits.Reverse8(b))
+	}
+	return to
+}
+
+// survey finds which order of code makes the gaps shortest, and the commonest value.
+func survey(gaps []Posting) (order uint, usual uint8) {
+	var widths [33]int
+	var values [1 << usualBits]int
+	widest := 0
+	for _, entry := range gaps {
+		width := bits.Len32(entry.Number)
+		widths[width]++
+		if widest = max(widest, width); int(entry.Value) < len(values) {
+			values[entry.Value]++
+		}
+	}
+	least := -1
+	for k := range min(widest, highestOrder) + 1 {
+		cost := 0
+		for width, n := range widths[:widest+1] {
+			if width <= k {
+				cost += n * (k + 1)
+			} else {
+				cost += n * (2*width - k - 1 + 2>>min(width-k-1, 2))
+			}
+		}
+		if least < 0 || cost < least {
+			order, least = uint(k), cost
+		}
+	}
+	return order, uint8(slices.Index(values[:], slices.Max(values[:])))
 }
 
 // toFront renumbers values so that the usual one is 0, which takes one bit.
@@ -92,82 +121,6 @@ func toFront(usual, value uint8) uint8 {
 	return value
 }
 
-type bitWriter struct {
-	out     []byte
-	pending uint64
-	count   int
-}
-
-// code writes n as some zeros, a one, and as many bits as there were zeros plus order.
-func (w *bitWriter) code(n uint64, order int) {
-	n += 1 << order
-	width := bits.Len64(n) - 1
-	w.write(1<<(width-order), width-order+1)
-	w.write(n-1<<width, width)
-}
-
-func (w *bitWriter) write(value uint64, width int) {
-	w.pending |= value << w.count
-	if w.count += width; w.count >= 32 {
-		w.out = le.AppendUint32(w.out, uint32(w.pending))
-		w.pending, w.count = w.pending>>32, w.count-32
-	}
-}
-
-func (w *bitWriter) flush() []byte {
-	for ; w.count > 0; w.count -= 8 {
-		w.out, w.pending = append(w.out, byte(w.pending)), w.pending>>8
-	}
-	return w.out
-}
-
-// unpackList decodes count entries into the memory of to. Their values are below 256.
-func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
-	require(count > 0 && count <= 8*len(data), "a list is out of range")
-	if cap(to) < count {
-		to = make([]Posting, count, count+count/4)
-	}
-	to = to[:count]
-	at := uint(d.width())
-	number := bitsAt(data, 0) & (1<<at - 1)
-	var value uint64
-	if d.valued {
-		value, at = decode(bitsAt(data, at), 0, at)
-	}
-	if to[0] = (Posting{uint32(number), uint32(uint8(value))}); count > 1 {
-		number, at = unpackRest(to[1:], data, number, at, d.valued)
-	}
-	require(number < uint64(d.limit) && at <= 8*uint(len(data)), "a list is out of range")
-	return to
-}
-
-func unpackRest(to []Posting, data []byte, number uint64, at uint, valued bool) (last uint64, end uint) {
-	head := bitsAt(data, at)
-	order, usual := uint(head)&highestOrder, uint8(head>>orderBits)&(1<<usualBits-1)
-	if at += orderBits; !valued {
-		for i := range to {
-			var gap uint64
-			gap, at = decode(bitsAt(data, at), order, at)
-			number += gap + 1
-			to[i] = Posting{Number: uint32(number)}
-		}
-		return number, at
-	}
-	at += usualBits
-	for i := range to {
-		window := bitsAt(data, at)
-		gap, used := decode(window, order, 0)
-		if window >>= used & 63; used > 40 { // too little of the window is left for the value
-			window = bitsAt(data, at+used)
-		}
-		var value uint64
-		value, at = decode(window, 0, at+used)
-		number += gap + 1
-		to[i] = Posting{uint32(number), uint32(fromFront[usual][uint8(value)])}
-	}
-	return number, at
-}
-
 var fromFront = func() (table [1 << usualBits][256]uint8) {
 	for usual := range table {
 		for value := range table[usual] {
@@ -177,23 +130,21 @@ var fromFront = func() (table [1 << usualBits][256]uint8) {
 	return table
 }()
 
-// bitsAt returns the 57 or more bits from position at, with zeros past the end.
-func bitsAt(data []byte, at uint) uint64 {
-	if i := at >> 3; i+8 <= uint(len(data)) {
-		return le.Uint64(data[i:]) >> (at & 7)
+type bitWriter struct {
+	out     []byte
+	pending uint64
+	count   uint
+}
+
+func (w *bitWriter) write(value uint64, width uint) {
+	w.pending |= value << (w.count & 63)
+	if w.count += width; w.count >= 32 {
+		w.out = le.AppendUint32(w.out, uint32(w.pending))
+		w.pending, w.count = w.pending>>32, w.count-32
 	}
-	return lastBits(data, at)
 }
 
-func lastBits(data []byte, at uint) uint64 {
-	var padded [8]byte
-	copy(padded[:], data[min(at>>3, uint(len(data))):])
-	return le.Uint64(padded[:]) >> (at & 7)
-}
-
-// decode reads the code at the start of window, and adds its length to at.
-func decode(window uint64, order, at uint) (n uint64, after uint) {
-	zeros := uint(bits.TrailingZeros64(window | 1<<28))
-	top := uint64(1) << ((zeros + order) & 63)
-	return uint64(uint32(window>>((zeros+1)&63)&(top-1) + top - 1<<(order&63))), at + 2*zeros + order + 1
+func (w *bitWriter) flush() []byte {
+	w.out = le.AppendUint32(w.out, uint32(w.pending))[:len(w.out)+int(w.count+7)/8]
+	return w.out
 }

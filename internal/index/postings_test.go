@@ -7,8 +7,9 @@ import (
 )
 
 func TestListIsCodedAsDocumented(t *testing.T) {
-	// Low bit first: 4 in four bits, the order 1 in four, then gap 4 as 0 1 01 and gap 0 as 1 0.
-	got := unpackList(nil, []byte{0b0001_0100, 0b01_1010}, 3, domain{limit: 11})
+	// From the lowest bit: 4 in four bits, the order 1 in four, and the digits 10 and 0 of the gaps
+	// 4 and 0. From the highest: their lengths, 01 and 1.
+	got := unpackList(nil, []byte{0b0001_0100, 0b01_1_00_0_10}, 3, domain{limit: 11})
 	if want := []Posting{{4, 0}, {9, 0}, {10, 0}}; !slices.Equal(got, want) {
 		t.Errorf("the list is %v, want %v", got, want)
 	}
@@ -26,7 +27,7 @@ func TestListsComeBackAsTheyWent(t *testing.T) {
 			want = append(want, Posting{number, uint32(r.IntN(1 << r.IntN(9)))})
 			list.add(number, uint8(want[len(want)-1].Value), 0)
 		}
-		if got := unpackList(nil, list.appendPacked(nil, widest), len(want), widest); !slices.Equal(got, want) {
+		if got := unpackList(nil, new(listPacker).appendPacked(nil, &list, widest), len(want), widest); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
@@ -38,7 +39,7 @@ func BenchmarkUnpackList(b *testing.B) {
 	for range 10_000 {
 		list.add(list.next+uint32(r.IntN(1<<r.IntN(8))), uint8(r.IntN(3)), 0)
 	}
-	packed, postings := list.appendPacked(nil, widest), []Posting(nil)
+	packed, postings := new(listPacker).appendPacked(nil, &list, widest), []Posting(nil)
 	for b.Loop() {
 		postings = unpackList(postings, packed, 10_000, widest)
 	}

@@ -170,9 +170,10 @@ func byTerm(x, y entry) int { return strings.Compare(x.term, y.term) }
 
 // packLists codes the lists of entries end to end, and lets go of their larger form.
 func packLists(entries []entry, d domains) (packed []byte) {
+	var packer listPacker
 	for i := range entries {
 		start := len(packed)
-		packed = entries[i].list.appendPacked(packed, d.of(entries[i].term[0]))
+		packed = packer.appendPacked(packed, entries[i].list, d.of(entries[i].term[0]))
 		entries[i].size, entries[i].list.pairs = len(packed)-start, nil
 	}
 	return packed

@@ -17,8 +17,9 @@ const (
 
 // Reader reads the store for one goroutine, inside [Guard].
 type Reader struct {
-	x      *Index
-	stream unpacker
+	x       *Index
+	stream  unpacker
+	scratch []byte
 }
 
 var readers = sync.Pool{New: func() any { return new(Reader) }}
@@ -51,12 +52,13 @@ func (x *Index) offset(page int) int {
 func (r *Reader) Record(page int) *Record {
 	start, end := r.x.offset(page), r.x.offset(page+1)
 	require(start < end && end-start <= longestPage, "a page is out of range")
-	head := r.stream.appendRange(nil, r.x.file, start, min(end, start+binary.MaxVarintLen32))
-	d := decoder[[]byte]{head}
+	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, min(end, start+binary.MaxVarintLen32))
+	d := decoder[[]byte]{r.scratch}
 	length := d.number()
-	start += len(head) - len(d.rest)
+	start += len(r.scratch) - len(d.rest)
 	require(length <= longestRecord && start+length < end, "a record is out of range")
-	return decodeRecord(r.stream.appendRange(nil, r.x.file, start, start+length), start+length, end)
+	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, start+length)
+	return decodeRecord(r.scratch, start+length, end)
 }
 
 // Text returns a copy of a page's text from start to end.

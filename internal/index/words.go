@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"docgen/internal/analysis"
 )
@@ -52,17 +53,26 @@ func groupWords(entries []entry, mark string, keys func(word string) []string) [
 	return groups
 }
 
+type trigramScratch struct {
+	shared   []uint8 // by word
+	postings []Posting
+}
+
+var trigramScratches = sync.Pool{New: func() any { return new(trigramScratch) }}
+
 // Sharing visits the words that have all but at most missing of the trigrams of text, and at least
 // one. The word's bytes last only for the call.
 func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, list List)) {
 	grams := trigramsOf(text)
 	needed := uint8(min(max(1, len(grams)-missing), 255))
-	shared := make([]uint8, s.domains.words.limit)
-	var postings, found []Posting
+	scratch, _ := trigramScratches.Get().(*trigramScratch)
+	defer trigramScratches.Put(scratch)
+	scratch.shared = append(scratch.shared[:0], make([]uint8, s.domains.words.limit)...)
+	var found []Posting
 	for _, gram := range grams {
-		postings = s.postings(postings, s.Mentions(trigramMark+gram), s.domains.words)
-		for _, p := range postings {
-			if shared[p.Number]++; shared[p.Number] == needed {
+		scratch.postings = s.postings(scratch.postings, s.Mentions(trigramMark+gram), s.domains.words)
+		for _, p := range scratch.postings {
+			if scratch.shared[p.Number]++; scratch.shared[p.Number] == needed {
 				found = append(found, p)
 			}
 		}

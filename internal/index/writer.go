@@ -17,16 +17,20 @@ import (
 // MaxPages is the most pages in one index.
 const MaxPages = 1 << 24
 
+// The first batches, some 16 MB, are compressed harder. That makes the usual site a tenth smaller for
+// a few hundredths of a second, and does not slow a huge one.
+const tightBatches = 128
+
 // Writer writes an index page by page, on all cores. It holds the postings in memory but not the text.
 type Writer struct {
 	file *containerWriter
 	site siteRecord
 
-	open        *batch
-	pages       int
-	todo, queue chan *batch    // to the workers; to the collector, in order
-	spare       chan []mention // back from the collector, to be filled again
-	running     sync.WaitGroup
+	open           *batch
+	pages, batches int
+	todo, queue    chan *batch    // to the workers; to the collector, in order
+	spare          chan []mention // back from the collector, to be filled again
+	running        sync.WaitGroup
 
 	frames  frameTable
 	offsets []byte
@@ -36,9 +40,10 @@ type Writer struct {
 // batch is the pages of one frame, or one page that takes several. Batches depend on the pages
 // alone, so the file is the same on any number of cores.
 type batch struct {
-	pages []*site.Page
-	size  int // about what they take in the stream
-	done  chan struct{}
+	number int
+	pages  []*site.Page
+	size   int // about what they take in the stream
+	done   chan struct{}
 
 	frames   []frame
 	offsets  []int // of the pages in the batch
@@ -87,7 +92,8 @@ func (w *Writer) Add(page *site.Page) error {
 		w.submit()
 	}
 	if w.open == nil {
-		w.open = &batch{done: make(chan struct{})}
+		w.open = &batch{number: w.batches, done: make(chan struct{})}
+		w.batches++
 	}
 	w.open.pages, w.open.size = append(w.open.pages, page), w.open.size+size
 	return nil
@@ -101,12 +107,16 @@ func (w *Writer) submit() {
 
 func (w *Writer) work() {
 	analyser, packer := w.search.newAnalyser(), newPacker(zstd.SpeedBetterCompression)
+	tight := true
 	var cutter passage.Cutter
 	var stream, record []byte
 	for b := range w.todo {
 		select {
 		case b.analysed.mentions = <-w.spare:
 		default:
+		}
+		if tight && b.number >= tightBatches {
+			packer, tight = newPacker(zstd.SpeedDefault), false
 		}
 		stream = stream[:0]
 		for _, page := range b.pages {

@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"cmp"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -14,17 +16,18 @@ type board struct {
 	position int // among the indexes searched
 	layout   index.Layout
 
-	passages []passageTally
+	passages []float32 // scores
 	pages    []pageTally
 	touched  []uint32 // pages with any score
 
-	postings        []index.Posting
-	mentioned, held []uint32 // passages and pages of the concept being scored
+	postings     []index.Posting
+	found, spare []mention // of the concept being scored
 }
 
-type passageTally struct {
-	score float32
-	times float32 // of the concept being scored
+// mention is how often a concept occurs in a passage, all its variants together.
+type mention struct {
+	passage uint32
+	times   float32
 }
 
 // boards keeps as many boards as can be busy at once. They are as large as their index, and a
@@ -78,13 +81,8 @@ func (b *board) score(q *query, s *scales) {
 		if b.scoreNames(c, stamp); c.namesOnly {
 			continue
 		}
-		b.countMentions(c, s)
-		b.scorePassages(c, stamp, s)
-		for _, page := range b.held {
-			tally := b.touch(page)
-			tally.addMentions(c, stamp, tally.times, s.page[b.layout.PageLength(int(page))])
-			tally.times = 0
-		}
+		b.gatherMentions(c, s)
+		b.scoreMentions(c, stamp, s)
 	}
 }
 
@@ -98,37 +96,52 @@ func (b *board) scoreNames(c *concept, stamp uint8) {
 	}
 }
 
-func (b *board) countMentions(c *concept, s *scales) {
-	b.mentioned = b.mentioned[:0]
-	for _, v := range c.variants {
+// gatherMentions merges the lists of a concept's variants, the longest last so that it is copied once.
+func (b *board) gatherMentions(c *concept, s *scales) {
+	b.found = b.found[:0]
+	for _, v := range slices.SortedStableFunc(slices.Values(c.variants), func(x, y variant) int {
+		return cmp.Compare(x.allMentions.Count, y.allMentions.Count)
+	}) {
 		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.position])
-		for _, p := range b.postings {
-			tally := &b.passages[p.Number]
-			if tally.times == 0 {
-				b.mentioned = append(b.mentioned, p.Number)
-			}
-			tally.times += v.fit * s.times[uint8(p.Value)]
-		}
+		b.found, b.spare = merge(b.spare, b.found, b.postings, v.fit, &s.times), b.found
 	}
 }
 
-func (b *board) scorePassages(c *concept, stamp uint8, s *scales) {
-	b.held = b.held[:0]
-	for _, number := range b.mentioned {
-		page, length := b.layout.Passage(number)
-		passage, tally := &b.passages[number], &b.pages[page]
-		gain := c.weight * passage.times / (passage.times + s.passage[length])
+func merge(to, found []mention, postings []index.Posting, fit float32, times *[256]float32) []mention {
+	to = slices.Grow(to[:0], len(found)+len(postings))
+	for _, p := range postings {
+		m := mention{p.Number, fit * times[uint8(p.Value)]}
+		for len(found) > 0 && found[0].passage <= m.passage {
+			if found[0].passage == m.passage {
+				m.times += found[0].times
+			} else {
+				to = append(to, found[0])
+			}
+			found = found[1:]
+		}
+		to = append(to, m)
+	}
+	return append(to, found...)
+}
+
+// scoreMentions goes through the passages in order, a page at a time.
+func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
+	for found := b.found; len(found) > 0; {
+		page := b.layout.PageOf(found[0].passage)
+		_, end := b.layout.Passages(int(page))
+		tally, weight := b.touch(page), c.weight
 		if tally.isNamedBy(stamp) { // a word that names the page says little about where in it to look
-			gain *= tuned.namedInPassage
+			weight *= tuned.namedInPassage
 		}
-		passage.score += gain
-		if passage.score > tally.best {
-			tally.best = passage.score
+		var times float32
+		best := math.Float32bits(tally.best) // scores are not negative, so their bits compare as they do
+		for more := true; more; more = len(found) > 0 && int(found[0].passage) < end {
+			m := found[0]
+			score := b.passages[m.passage] + weight*m.times/(m.times+s.passage[b.layout.PassageLength(m.passage)])
+			b.passages[m.passage], best = score, max(best, math.Float32bits(score))
+			times, found = times+m.times, found[1:]
 		}
-		if tally.times == 0 {
-			b.held = append(b.held, page)
-		}
-		tally.times += passage.times
-		passage.times = 0
+		tally.best = math.Float32frombits(best)
+		tally.addMentions(c, stamp, times, s.page[b.layout.PageLength(int(page))])
 	}
 }

@@ -28,7 +28,10 @@ const (
 )
 
 func bestFirst(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.total, a.total), cmp.Compare(a.index, b.index), cmp.Compare(a.page, b.page))
+	if a.total != b.total {
+		return cmp.Compare(b.total, a.total)
+	}
+	return cmp.Or(a.index-b.index, a.page-b.page)
 }
 
 // candidates scores every index and returns the best pages. With a phrase it returns all that have
@@ -55,12 +58,12 @@ func candidates(lex lexicon, q *query, category string) []candidate {
 
 // candidates returns the board's best pages in a category, or in any if that is -1.
 func (b *board) candidates(q *query, s *scales, category int) []candidate {
-	var best []candidate
+	best := make([]candidate, 0, 2*mostCandidates)
 	var least float32
 	allowed := b.withPhraseTerms(q.phrases)
 	for _, number := range b.touched {
 		page := int(number)
-		if category >= 0 && b.layout.Category(page) != category || b.pages[page].cover < q.leastCover && allowed == nil {
+		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, q, allowed) {
 			continue
 		}
 		score := b.pages[page].score(&b.layout, page, s)
@@ -72,6 +75,9 @@ func (b *board) candidates(q *query, s *scales, category int) []candidate {
 			best, least = best[:mostCandidates], best[mostCandidates-1].total
 		}
 	}
+	if slices.SortFunc(best, bestFirst); allowed == nil {
+		best = first(mostCandidates, best)
+	}
 	for i := range best {
 		tally := &b.pages[best[i].page]
 		best[i].named = tally.isAskedFor() && allowed == nil
@@ -80,11 +86,21 @@ func (b *board) candidates(q *query, s *scales, category int) []candidate {
 	return slices.DeleteFunc(best, func(c candidate) bool { return len(c.passages) == 0 })
 }
 
+// mayQualify reports whether a page holds enough of the query, or else all the words of its phrases.
+func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
+	if allowed == nil {
+		return b.pages[page].cover >= q.leastCover
+	}
+	first, end := b.layout.Passages(page)
+	at, _ := slices.BinarySearch(allowed, uint32(first))
+	return at < len(allowed) && int(allowed[at]) < end
+}
+
 // bestPassages returns a page's few best passages, or all that are allowed if that is not nil.
 func (b *board) bestPassages(page int, allowed []uint32) []scoredPassage {
 	first, end := b.layout.Passages(page)
 	var best []scoredPassage
-	behind := func(number int) float32 { return b.pages[page].best - b.passages[number].score }
+	behind := func(number int) float32 { return b.pages[page].best - b.passages[number] }
 	if allowed != nil {
 		from, _ := slices.BinarySearch(allowed, uint32(first))
 		for ; from < len(allowed) && int(allowed[from]) < end; from++ {
@@ -99,7 +115,7 @@ func (b *board) bestPassages(page int, allowed []uint32) []scoredPassage {
 		for at > 0 && behind(number) < best[at-1].behind {
 			at--
 		}
-		if at < mostPassages && (b.passages[number].score > 0 || number == first && b.pages[page].best == 0) {
+		if at < mostPassages && (b.passages[number] > 0 || number == first && b.pages[page].best == 0) {
 			best = slices.Insert(best, at, scoredPassage{number - first, behind(number)})
 			best = best[:min(len(best), mostPassages)]
 		}

@@ -88,9 +88,9 @@ const longestName = 5
 
 // isSwedish reports whether the docs are, or the query is and some of the docs may be.
 func (in *interpreter) isSwedish() bool {
-	swedishPages := max(in.lex.pages("och"), in.lex.pages("ett"))
+	swedishPages := max(in.lex.pages("och"), in.lex.pages("ett"), in.lex.pages("inte"))
 	if swedishPages == 0 {
-		return false
+		return strings.ContainsAny(in.text, "åÅ")
 	}
 	return swedishPages*20 > in.size.pages || strings.ContainsAny(in.text, "åäö") || slices.ContainsFunc(in.words, func(w word) bool {
 		return len(w.text) > 2 && analysis.IsSwedishGrammar(w.text) && in.lex.pages(w.text) <= 2*swedishPages

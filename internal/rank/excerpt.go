@@ -96,8 +96,13 @@ func (r *reading) plain(i int) []byte {
 	if r.units[i].kind == passage.Code {
 		return text
 	}
-	text = bytes.ReplaceAll(withoutLinks(text), []byte("\n>"), []byte(" "))
-	return bytes.Join(bytes.Fields(text), []byte(" "))
+	line := make([]byte, 0, len(text))
+	for part := range bytes.Lines(withoutLinks(text)) {
+		for word := range bytes.FieldsSeq(bytes.TrimLeft(part, "> \t")) {
+			line = append(append(line, word...), ' ')
+		}
+	}
+	return bytes.TrimSuffix(line, []byte(" "))
 }
 
 func (e *excerpt) String() string {

@@ -93,7 +93,7 @@ func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2]
 		}
 		var inPage float32
 		for at, n := range times {
-			_, length := layout.Passage(uint32(first + at))
+			length := layout.PassageLength(uint32(first + at))
 			gain := c.weight * n / (n + scale.passage[length])
 			if tally.isNamedBy(stamp) {
 				gain *= tuned.namedInPassage

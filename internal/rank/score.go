@@ -56,7 +56,6 @@ var inboundScale = sync.OnceValue(func() (scale [256]float32) {
 
 // pageTally is what the concepts so far have found in a page.
 type pageTally struct {
-	times       float32 // of the concept being scored
 	body, cover float32
 	best        float32 // the score of its best passage
 	names       float32
@@ -104,11 +103,16 @@ func (t *pageTally) addName(c *concept, stamp uint8, v variant, field index.Fiel
 	}
 }
 
+// A concept that occurs less than this, as a distant variant may, is only partly covered.
+const faint = 0.7
+
 // addMentions counts how often a concept occurs in the page, by BM25.
 func (t *pageTally) addMentions(c *concept, stamp uint8, times, norm float32) {
 	t.body += c.weight * times / (times + norm)
 	if !c.optional && !t.isNamedBy(stamp) {
-		t.cover += c.weight * min(1, times+0.3)
+		if t.cover += c.weight; times < faint {
+			t.cover -= c.weight * (faint - times)
+		}
 	}
 }
 

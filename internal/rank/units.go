@@ -2,6 +2,7 @@ package rank
 
 import (
 	"bytes"
+	"slices"
 
 	"docgen/internal/passage"
 )
@@ -22,7 +23,7 @@ type unit struct {
 const longestUnit = 420
 
 func unitsOf(text []byte, opener string) []unit {
-	units := make([]unit, 0, 16)
+	units := make([]unit, 0, 1+bytes.Count(text, []byte("\n"))-bytes.Count(text, []byte("\n\n")))
 	continues := false
 	for lines := passage.NewLines(text, opener); lines.Next(); {
 		end := lines.Body + len(lines.Text())
@@ -31,10 +32,10 @@ func unitsOf(text []byte, opener string) []unit {
 			units[len(units)-1].end = end
 			continue
 		case lines.Kind == passage.Row:
-			units = append(units, unit{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label()})
+			units = append(units, unit{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(units)})
 		case lines.Kind == passage.Blank || lines.Kind == passage.Rule || lines.Kind == passage.FenceOpen || lines.Kind == passage.FenceClose:
 		case end > lines.Body:
-			units = append(units, unit{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label()})
+			units = append(units, unit{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(units)})
 		}
 		continues = lines.Kind == passage.Prose || lines.Kind == passage.Item
 	}
@@ -42,7 +43,10 @@ func unitsOf(text []byte, opener string) []unit {
 }
 
 func bySentence(text []byte, entries []unit) []unit {
-	units := make([]unit, 0, len(entries)+4)
+	if !slices.ContainsFunc(entries, func(u unit) bool { return u.end-u.start > longestUnit }) {
+		return entries
+	}
+	units := make([]unit, 0, len(entries)+8)
 	for _, u := range entries {
 		u.entry = len(units)
 		for long := u.end-u.start > longestUnit && u.kind != passage.Code; long; {
