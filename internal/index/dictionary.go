@@ -41,15 +41,15 @@ type List struct {
 // dictionaryWriter collects sorted terms whose lists lie end to end.
 type dictionaryWriter struct {
 	terms, table []byte
-	previous     string
+	previous     []byte
 	count        int
 	postings     int
 }
 
-func (w *dictionaryWriter) add(term string, list *growingList, size int) {
+func (w *dictionaryWriter) add(term []byte, list *growingList, size int) {
 	if w.count%termsPerBlock == 0 {
 		w.table = le.AppendUint32(le.AppendUint32(w.table, uint32(len(w.terms))), uint32(w.postings))
-		w.previous = ""
+		w.previous = w.previous[:0]
 	}
 	shared := 0
 	for shared < min(len(term), len(w.previous)) && term[shared] == w.previous[shared] {
@@ -68,7 +68,7 @@ func (w *dictionaryWriter) add(term string, list *growingList, size int) {
 	} else {
 		w.terms = appendNumber(appendNumber(appendNumber(w.terms, size<<1|1), int(list.count)), int(list.pages))
 	}
-	w.previous, w.count, w.postings = term, w.count+1, w.postings+size
+	w.previous, w.count, w.postings = append(w.previous[:0], term...), w.count+1, w.postings+size
 }
 
 // cursor walks the terms in order.

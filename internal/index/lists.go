@@ -1,54 +1,117 @@
 package index
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
-// growingList is a list being collected, in a form that is quick to append to.
-type growingList struct {
-	pairs    []byte // for each entry, its gap as a varint and its value as a byte
-	next     uint32 // the least number that may follow
-	nextPage uint32
-	count    uint32
-	pages    uint32
-}
-
-func (l *growingList) add(number uint32, value uint8, page uint32) {
-	l.pairs = append(binary.AppendUvarint(l.pairs, uint64(number-l.next)), value)
-	l.next = number + 1
-	l.count++
-	if page >= l.nextPage {
-		l.nextPage = page + 1
-		l.pages++
-	}
-}
-
-// listsByTerm holds a list for the terms that have been given one, which are about half of them.
-type listsByTerm struct {
-	places []uint32 // by term: its place among the lists plus one, or 0
+// growingLists collects lists, each under a small number, in a form that is quick to append to.
+//
+// A list is a chain of ever larger blocks in shared slabs. With a slice for each, a large site spent
+// a tenth of its build on copying them and on the garbage collector's visits.
+type growingLists struct {
+	places []uint32 // by key: its list's place plus one, or 0
 	chunks []*[listsPerChunk]growingList
 	count  uint32
+
+	slabs []*[slabSize]byte
+	used  uint64 // the address of the next block
 }
 
-const listsPerChunk = 1024
+const (
+	listsPerChunk = 1024
+	slabSize      = 256 << 10
 
-// find returns a term's list, or nil.
-func (l *listsByTerm) find(term uint32) *growingList {
-	if int(term) >= len(l.places) || l.places[term] == 0 {
+	// A block holds entries, each a gap as a varint and a value as a byte, and then the address of the next.
+	longestEntry = binary.MaxVarintLen32 + 1
+	addressSize  = 4
+	firstBlock   = 12
+	largestBlock = 768
+)
+
+type growingList struct {
+	first, at, end uint32 // addresses: of the first block, the next entry, and the last block's link
+	next, nextPage uint32 // the least number that may follow, and the least page that is a new one
+	count, pages   uint32
+	block          uint16 // the size of the last block
+	lastValue      uint8
+}
+
+// find returns the list of a key, or nil.
+func (g *growingLists) find(key uint32) *growingList {
+	if int(key) >= len(g.places) || g.places[key] == 0 {
 		return nil
 	}
-	place := l.places[term] - 1
-	return &l.chunks[place/listsPerChunk][place%listsPerChunk]
+	place := g.places[key] - 1
+	return &g.chunks[place/listsPerChunk][place%listsPerChunk]
 }
 
-// of returns a term's list, which it starts if there is none.
-func (l *listsByTerm) of(term uint32) *growingList {
-	if list := l.find(term); list != nil {
-		return list
+func (g *growingLists) start(key uint32) *growingList {
+	g.places = append(g.places, make([]uint32, max(0, int(key)+1-len(g.places)))...)
+	if g.count%listsPerChunk == 0 {
+		g.chunks = append(g.chunks, new([listsPerChunk]growingList))
 	}
-	l.places = append(l.places, make([]uint32, max(0, int(term)+1-len(l.places)))...)
-	if l.count%listsPerChunk == 0 {
-		l.chunks = append(l.chunks, new([listsPerChunk]growingList))
+	g.count++
+	g.places[key] = g.count
+	list, first := g.find(key), g.newBlock(firstBlock)
+	*list = growingList{first: first, at: first, end: first + firstBlock - addressSize, block: firstBlock}
+	return list
+}
+
+func (g *growingLists) newBlock(size uint16) uint32 {
+	if end := uint64(len(g.slabs)) * slabSize; g.used+uint64(size) > end {
+		g.slabs, g.used = append(g.slabs, new([slabSize]byte)), end
 	}
-	l.count++
-	l.places[term] = l.count
-	return l.find(term)
+	g.used += uint64(size)
+	return uint32(g.used - uint64(size))
+}
+
+// overflowed reports whether the lists have outgrown their addresses, and so are unusable.
+func (g *growingLists) overflowed() bool { return g.used > math.MaxUint32 }
+
+func (g *growingLists) from(address uint32) []byte {
+	return g.slabs[address/slabSize][address%slabSize:]
+}
+
+// add appends an entry to the list of a key, unless its number is not above the last one.
+func (g *growingLists) add(key, number uint32, value uint8, page uint32) {
+	list := g.find(key)
+	if list == nil {
+		list = g.start(key)
+	}
+	if number < list.next {
+		return
+	}
+	if list.end-list.at < longestEntry {
+		list.block = min(2*list.block, largestBlock)
+		list.at = g.newBlock(list.block)
+		le.PutUint32(g.from(list.end), list.at)
+		list.end = list.at + uint32(list.block) - addressSize
+	}
+	entry := g.from(list.at)
+	n := binary.PutUvarint(entry, uint64(number-list.next))
+	entry[n] = value
+	list.at, list.next, list.lastValue = list.at+uint32(n)+1, number+1, value
+	if list.count++; page >= list.nextPage {
+		list.nextPage = page + 1
+		list.pages++
+	}
+}
+
+// appendGaps appends a list's entries with gaps for numbers.
+func (g *growingLists) appendGaps(to []Posting, list *growingList) []Posting {
+	size := firstBlock
+	block := g.from(list.first)[:size]
+	for range list.count {
+		if len(block)-addressSize < longestEntry {
+			size = min(2*size, largestBlock)
+			block = g.from(le.Uint32(block[len(block)-addressSize:]))[:size]
+		}
+		gap, n := uint64(block[0]), 1
+		if gap >= 0x80 {
+			gap, n = binary.Uvarint(block)
+		}
+		to, block = append(to, Posting{uint32(gap), uint32(block[n])}), block[n+1:]
+	}
+	return to
 }

@@ -59,7 +59,7 @@ type analysed struct {
 type analysedPage struct {
 	passages     []analysedPassage
 	names        []name
-	links        []inboundLink
+	links        []link
 	keys         [keyCount]uint32
 	id, category string
 	size         int

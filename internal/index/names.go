@@ -42,10 +42,15 @@ type name struct {
 	isWord      bool
 }
 
-type inboundLink struct {
-	to    int
-	terms []uint32
-}
+// link says that a page is linked to with a term, or at all when the term is anyTerm.
+type link uint64
+
+const anyTerm = math.MaxUint32
+
+func linkTo(page int, term uint32) link { return link(page)<<32 | link(term) }
+
+func (l link) to() uint32   { return uint32(l >> 32) }
+func (l link) term() uint32 { return uint32(l) }
 
 const (
 	mostNameWords   = 40
@@ -94,24 +99,24 @@ func (a *analyser) appendNames(to []name, field Field, text string) []name {
 }
 
 // links finds what a page calls the pages that it links to.
-func (a *analyser) links(page *site.Page) []inboundLink {
-	var links []inboundLink
-	for _, link := range page.Links {
-		if link.To < 0 || page.Text[link.Start] == '#' {
+func (a *analyser) links(page *site.Page) []link {
+	var links []link
+	for _, l := range page.Links {
+		if l.To < 0 || page.Text[l.Start] == '#' {
 			continue
 		}
-		found := inboundLink{to: link.To}
-		before, isInline := bytes.CutSuffix(page.Text[max(0, link.Start-longestLinkText):link.Start], []byte("]("))
+		links = append(links, linkTo(l.To, anyTerm))
+		before, isInline := bytes.CutSuffix(page.Text[max(0, l.Start-longestLinkText):l.Start], []byte("]("))
 		if open := bytes.LastIndexByte(before, '['); isInline && open >= 0 {
 			for runs := analysis.NewRuns(analysis.Normalize(before[open:])); runs.Next(); {
 				for _, ref := range a.cache.terms(runs.Bytes()) {
-					found.terms = append(found.terms, ref.number)
+					links = append(links, linkTo(l.To, ref.number))
 				}
 			}
 		}
-		links = append(links, found)
 	}
-	return links
+	slices.Sort(links)
+	return slices.Compact(links)
 }
 
 // namePosting is a posting that still knows its term.

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -27,26 +26,16 @@ func (d domain) width() uint { return uint(bits.Len(uint(d.limit))) }
 //
 // An Exp-Golomb code is a length in unary and then that many digits. Here a list's lengths are kept
 // apart from its digits, at its other end, so that decoding an entry need not wait for the last one.
-type listPacker struct {
-	gaps            []Posting // Number is the gap
-	digits, lengths bitWriter
-}
+type listPacker struct{ digits, lengths bitWriter }
 
-func (p *listPacker) appendPacked(to []byte, list *growingList, d domain) []byte {
-	p.gaps = p.gaps[:0]
-	for rest := list.pairs; len(rest) > 0; {
-		gap, n := uint64(rest[0]), 1
-		if gap >= 0x80 {
-			gap, n = binary.Uvarint(rest)
-		}
-		p.gaps, rest = append(p.gaps, Posting{uint32(gap), uint32(rest[n])}), rest[n+1:]
-	}
+// appendPacked codes entries that have gaps for numbers.
+func (p *listPacker) appendPacked(to []byte, gaps []Posting, d domain) []byte {
 	p.digits, p.lengths = bitWriter{out: to}, bitWriter{out: p.lengths.out[:0]}
-	p.digits.write(uint64(p.gaps[0].Number), d.width())
+	p.digits.write(uint64(gaps[0].Number), d.width())
 	if d.valued {
-		p.code(p.gaps[0].Value, 0)
+		p.code(gaps[0].Value, 0)
 	}
-	if rest := p.gaps[1:]; len(rest) > 0 {
+	if rest := gaps[1:]; len(rest) > 0 {
 		order, usual := survey(rest)
 		if p.digits.write(uint64(order), orderBits); d.valued {
 			p.digits.write(uint64(usual), usualBits)

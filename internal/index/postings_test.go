@@ -17,17 +17,21 @@ func TestListIsCodedAsDocumented(t *testing.T) {
 
 var widest = domain{MaxPages * int(fieldSlots), true}
 
+func packed(lists *growingLists) []byte {
+	return new(listPacker).appendPacked(nil, lists.appendGaps(nil, lists.find(0)), widest)
+}
+
 func TestListsComeBackAsTheyWent(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 2000 {
-		var list growingList
+		var lists growingLists
 		var want []Posting
 		spread := 1 + r.IntN(27)
 		for number := uint32(r.IntN(3)); len(want) < 200 && number < MaxPages*uint32(fieldSlots); number += 1 + uint32(r.IntN(1<<r.IntN(spread))) {
 			want = append(want, Posting{number, uint32(r.IntN(1 << r.IntN(9)))})
-			list.add(number, uint8(want[len(want)-1].Value), 0)
+			lists.add(0, number, uint8(want[len(want)-1].Value), 0)
 		}
-		if got := unpackList(nil, new(listPacker).appendPacked(nil, &list, widest), len(want), widest); !slices.Equal(got, want) {
+		if got := unpackList(nil, packed(&lists), len(want), widest); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
@@ -35,12 +39,13 @@ func TestListsComeBackAsTheyWent(t *testing.T) {
 
 func BenchmarkUnpackList(b *testing.B) {
 	r := rand.New(rand.NewPCG(3, 3))
-	var list growingList
-	for range 10_000 {
-		list.add(list.next+uint32(r.IntN(1<<r.IntN(8))), uint8(r.IntN(3)), 0)
+	var lists growingLists
+	for i, number := 0, uint32(0); i < 10_000; i++ {
+		number += 1 + uint32(r.IntN(1<<r.IntN(8)))
+		lists.add(0, number, uint8(r.IntN(3)), 0)
 	}
-	packed, postings := new(listPacker).appendPacked(nil, &list, widest), []Posting(nil)
+	data, postings := packed(&lists), []Posting(nil)
 	for b.Loop() {
-		postings = unpackList(postings, packed, 10_000, widest)
+		postings = unpackList(postings, data, 10_000, widest)
 	}
 }

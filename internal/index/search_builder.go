@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -15,7 +14,7 @@ import (
 // searchBuilder collects analysed pages, in the site's order, into the search half.
 type searchBuilder struct {
 	vocabulary *vocabulary
-	mentions   listsByTerm
+	mentions   growingLists
 	pages      []builtPage
 	passages   []builtPassage
 	ids        []byte
@@ -33,11 +32,6 @@ type builtPage struct {
 	traits       Traits
 }
 
-// link says that a page links to another with a term, or at all when the term is anyTerm.
-type link struct{ to, term, from uint32 }
-
-const anyTerm = math.MaxUint32
-
 func newSearchBuilder() *searchBuilder {
 	return &searchBuilder{vocabulary: newVocabulary(), categories: map[string]int{}}
 }
@@ -54,7 +48,7 @@ func (b *searchBuilder) add(found *analysed) {
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
 			for _, m := range mentions[:p.mentions] {
-				b.mentions.of(m.term).add(passage, uint8(m.value), number)
+				b.mentions.add(m.term, passage, uint8(m.value), number)
 			}
 			mentions = mentions[p.mentions:]
 			b.passages = append(b.passages, builtPassage{number, lengthOf(p.words)})
@@ -64,11 +58,8 @@ func (b *searchBuilder) add(found *analysed) {
 			b.keys = append(b.keys, uint64(hash)<<32|uint64(number))
 		}
 		for _, l := range page.links {
-			if uint32(l.to) == number {
-				continue
-			}
-			for _, term := range append(l.terms, anyTerm) {
-				b.links = append(b.links, link{uint32(l.to), term, number})
+			if l.to() != number {
+				b.links = append(b.links, l)
 			}
 		}
 		b.ids = append(append(b.ids, page.id...), idEnd...)
@@ -88,25 +79,24 @@ func (b *searchBuilder) category(name string) int {
 }
 
 // namesAndPages makes the lists of names, by term, and the page table.
-func (b *searchBuilder) namesAndPages() (lists listsByTerm, table []byte) {
+func (b *searchBuilder) namesAndPages() (lists growingLists, table []byte) {
 	rarity := b.nameRarity()
-	slices.SortFunc(b.links, func(x, y link) int {
-		return cmp.Or(cmp.Compare(x.to, y.to), cmp.Compare(x.term, y.term), cmp.Compare(x.from, y.from))
-	})
-	links := slices.Compact(b.links)
+	links := b.links
+	b.links = nil
+	slices.Sort(links)
 	var postings []namePosting
 	for i, page := range b.pages {
 		number, inbound := uint32(i), uint8(0)
 		postings, b.pages[i].names = weighNames(postings[:0], page.names, rarity), nil
-		for len(links) > 0 && links[0].to == number {
+		for len(links) > 0 && links[0].to() == number {
 			n := 1
-			for n < len(links) && links[n].to == number && links[n].term == links[0].term {
+			for n < len(links) && links[n] == links[0] {
 				n++
 			}
-			if links[0].term == anyTerm {
+			if links[0].term() == anyTerm {
 				inbound = uint8(min(n, 255))
 			} else {
-				postings = append(postings, namePosting{links[0].term, LinkText, uint8(min(n-1, 255))})
+				postings = append(postings, namePosting{links[0].term(), LinkText, uint8(min(n-1, 255))})
 			}
 			links = links[n:]
 		}
@@ -114,9 +104,7 @@ func (b *searchBuilder) namesAndPages() (lists listsByTerm, table []byte) {
 			return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
 		})
 		for _, p := range postings {
-			if slot, list := number*uint32(fieldSlots)+uint32(p.field), lists.of(p.term); slot >= list.next {
-				list.add(slot, p.value, number)
-			}
+			lists.add(p.term, number*uint32(fieldSlots)+uint32(p.field), p.value, number) // the first, so the highest
 		}
 		table = le.AppendUint16(le.AppendUint32(table, uint32(page.firstPassage)), uint16(page.category))
 		table = append(table, byte(lengthOf(page.words)), inbound, byte(page.traits))
@@ -139,95 +127,74 @@ func (b *searchBuilder) nameRarity() func(term uint32) float64 {
 	}
 }
 
-type entry struct {
-	term   string
-	list   *growingList
-	isWord bool
-	size   int // of the packed list
-}
-
-// entries returns the sorted entries for the terms that have lists, each behind mark.
-func (b *searchBuilder) entries(mark string, lists *listsByTerm) []entry {
-	entries := make([]entry, 0, lists.count)
-	text := string(b.vocabulary.text)
-	for number := range b.vocabulary.size() {
-		list := lists.find(uint32(number))
-		if list == nil {
-			continue
-		}
-		start, end := b.vocabulary.bounds(number)
-		if mark != "" {
-			entries = append(entries, entry{term: mark + text[start:end], list: list})
-		} else if listed, isWord := worth(text[start:end], b.vocabulary.forms[number], list); listed {
-			entries = append(entries, entry{term: text[start:end], list: list, isWord: isWord})
-		}
-	}
-	slices.SortFunc(entries, byTerm)
-	return entries
-}
-
-func byTerm(x, y entry) int { return strings.Compare(x.term, y.term) }
-
-// packLists codes the lists of entries end to end, and lets go of their larger form.
-func packLists(entries []entry, d domains) (packed []byte) {
-	var packer listPacker
-	for i := range entries {
-		start := len(packed)
-		packed = packer.appendPacked(packed, entries[i].list, d.of(entries[i].term[0]))
-		entries[i].size, entries[i].list.pairs = len(packed)-start, nil
-	}
-	return packed
-}
+var errTooLarge = errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
 
 // finish writes the search half and ends the file.
 func (b *searchBuilder) finish(file *containerWriter) error {
-	var named []entry
+	if b.mentions.overflowed() {
+		return errTooLarge
+	}
+	text := string(b.vocabulary.text)
+	b.vocabulary.text, b.vocabulary.slots = nil, nil
+
+	var named *entries
 	var pageTable []byte
 	var working sync.WaitGroup
 	working.Go(func() {
-		var names listsByTerm
+		var names growingLists
 		names, pageTable = b.namesAndPages()
-		named = b.entries(nameMark, &names)
+		named = entriesOf(b.vocabulary, text, nameMark, &names)
 	})
-	mentioned := b.entries("", &b.mentions)
+	mentioned := entriesOf(b.vocabulary, text, "", &b.mentions)
 	ids := newPacker(zstd.SpeedDefault).pack(b.ids)
-	working.Wait()
-	entries := slices.Concat(named, mentioned) // the mark sorts first
-	d := domainsFor(len(b.passages), len(b.pages), len(entries))
-
-	const shares = 8
-	var postings [shares + 2][]byte
-	var trigrams, stems []entry
-	working.Go(func() {
-		trigrams = groupWords(entries, trigramMark, wordTrigrams)
-		postings[shares] = packLists(trigrams, d)
-	})
-	working.Go(func() {
-		stems = groupWords(entries, stemMark, otherStem)
-		postings[shares+1] = packLists(stems, d)
-	})
-	for i := range shares {
-		working.Go(func() { postings[i] = packLists(entries[len(entries)*i/shares:len(entries)*(i+1)/shares], d) })
-	}
+	b.totals.IDBytes = ids.size
 	working.Wait()
 
-	var dictionary dictionaryWriter
-	for _, group := range [][]entry{entries, trigrams, stems} {
-		for _, e := range group {
-			dictionary.add(e.term, e.list, e.size)
-		}
-	}
+	postings, dictionary := b.packDictionary(named, mentioned)
 	if uint64(max(dictionary.postings, len(dictionary.terms))) > math.MaxUint32 {
-		return errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
+		return errTooLarge
 	}
-	b.totals.Entries, b.totals.Terms, b.totals.Trigrams, b.totals.IDBytes = dictionary.count, len(entries), len(trigrams), ids.size
 	totals, err := json.Marshal(b.totals)
 	if err != nil {
 		return err
 	}
-	file.endPart(postings[:]...)
+	file.endPart(postings...)
 	for _, data := range [][]byte{dictionary.terms, dictionary.table, passageTable(b.passages), pageTable, keyTable(b.keys, len(b.pages)), ids.packed, totals} {
 		file.endPart(data)
 	}
 	return file.finish(searchVersion)
+}
+
+// packDictionary codes all lists on all cores, in the order of their marks.
+func (b *searchBuilder) packDictionary(named, mentioned *entries) (postings [][]byte, dictionary dictionaryWriter) {
+	const shares = 8
+	b.totals.Terms = len(named.terms) + len(mentioned.terms)
+	d := domainsFor(len(b.passages), len(b.pages), b.totals.Terms)
+	postings = make([][]byte, 1+shares+2)
+
+	var trigrams, stems *entries
+	var working sync.WaitGroup
+	working.Go(func() { postings[0] = named.pack(0, 1, d.names) })
+	for i := range shares {
+		working.Go(func() { postings[1+i] = mentioned.pack(i, shares, d.mentions) })
+	}
+	working.Go(func() {
+		trigrams = mentioned.groupWords(len(named.terms), trigramMark, wordTrigrams)
+		postings[1+shares] = trigrams.pack(0, 1, d.words)
+	})
+	working.Go(func() {
+		stems = mentioned.groupWords(len(named.terms), stemMark, otherStem)
+		postings[2+shares] = stems.pack(0, 1, d.words)
+	})
+	working.Wait()
+
+	var term []byte
+	for _, kind := range [...]*entries{named, mentioned, trigrams, stems} {
+		for _, e := range kind.terms {
+			term = append(append(term[:0], kind.mark...), e.term...)
+			dictionary.add(term, kind.lists.find(e.key), int(e.size))
+		}
+	}
+	b.totals.Entries, b.totals.Trigrams = dictionary.count, len(trigrams.terms)
+	return postings, dictionary
 }

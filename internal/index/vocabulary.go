@@ -89,7 +89,7 @@ func (v *vocabulary) appendRefs(to []termRef, terms ...analysis.Term) []termRef 
 // its parts.
 func worth(term string, form analysis.Form, mentions *growingList) (listed, isWord bool) {
 	once := mentions.count == 1
-	madeUp := once && Mention(mentions.pairs[len(mentions.pairs)-1]).Place() == InCode
+	madeUp := once && Mention(mentions.lastValue).Place() == InCode
 	listed = form <= analysis.Camel || form == analysis.Flagged || !madeUp
 	return listed, !madeUp && (form == analysis.Word || form == analysis.Camel && !once) && isSpelled(term)
 }

@@ -31,28 +31,6 @@ func otherStem(word string) []string {
 	return nil
 }
 
-// groupWords lists the positions of the words among sorted entries under each of their keys.
-// The marks sort after every other term, so adding these entries moves no word.
-func groupWords(entries []entry, mark string, keys func(word string) []string) []entry {
-	var groups []entry
-	lists := map[string]*growingList{}
-	for i := range entries {
-		if !entries[i].isWord {
-			continue
-		}
-		for _, key := range keys(entries[i].term) {
-			list := lists[key]
-			if list == nil {
-				list = new(growingList)
-				lists[key], groups = list, append(groups, entry{term: mark + key, list: list})
-			}
-			list.add(uint32(i), 0, 0)
-		}
-	}
-	slices.SortFunc(groups, byTerm)
-	return groups
-}
-
 type trigramScratch struct {
 	shared   []uint8 // by word
 	postings []Posting

@@ -1,0 +1,81 @@
+package index
+
+import (
+	"slices"
+	"strings"
+)
+
+// entries are the terms of one kind, sorted, on their way into the dictionary.
+type entries struct {
+	mark  string
+	lists *growingLists
+	terms []entry
+}
+
+type entry struct {
+	term   string // without the mark
+	key    uint32 // in lists
+	size   uint32 // of the packed list
+	isWord bool
+}
+
+func (e *entries) sort() {
+	slices.SortFunc(e.terms, func(x, y entry) int { return strings.Compare(x.term, y.term) })
+}
+
+// pack codes the lists of one share of the terms, end to end.
+func (e *entries) pack(share, shares int, d domain) (packed []byte) {
+	var packer listPacker
+	var gaps []Posting
+	terms := e.terms[len(e.terms)*share/shares : len(e.terms)*(share+1)/shares]
+	for i := range terms {
+		start := len(packed)
+		gaps = e.lists.appendGaps(gaps[:0], e.lists.find(terms[i].key))
+		packed = packer.appendPacked(packed, gaps, d)
+		terms[i].size = uint32(len(packed) - start)
+	}
+	return packed
+}
+
+// entriesOf returns the terms that have a list. The vocabulary's text is given as a string to share.
+func entriesOf(v *vocabulary, text, mark string, lists *growingLists) *entries {
+	e := &entries{mark: mark, lists: lists, terms: make([]entry, 0, lists.count)}
+	for key := range uint32(v.size()) {
+		list := lists.find(key)
+		if list == nil {
+			continue
+		}
+		start, end := v.bounds(int(key))
+		listed, isWord := true, false
+		if mark == "" {
+			listed, isWord = worth(text[start:end], v.forms[key], list)
+		}
+		if listed {
+			e.terms = append(e.terms, entry{term: text[start:end], key: key, isWord: isWord})
+		}
+	}
+	e.sort()
+	return e
+}
+
+// groupWords lists the positions of the words among the terms, counted from first, under each of
+// their keys. The groups' marks sort after every other term, so adding them moves no word.
+func (e *entries) groupWords(first int, mark string, keys func(word string) []string) *entries {
+	groups := &entries{mark: mark, lists: new(growingLists)}
+	numbers := map[string]uint32{}
+	for i := range e.terms {
+		if !e.terms[i].isWord {
+			continue
+		}
+		for _, key := range keys(e.terms[i].term) {
+			number, known := numbers[key]
+			if !known {
+				number = uint32(len(numbers))
+				numbers[key], groups.terms = number, append(groups.terms, entry{term: key, key: number})
+			}
+			groups.lists.add(number, uint32(first+i), 0, 0)
+		}
+	}
+	groups.sort()
+	return groups
+}
