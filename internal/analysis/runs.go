@@ -30,12 +30,17 @@ func Normalize(text []byte) []byte {
 type Runs struct {
 	text       []byte
 	next       int
+	inCode     bool
 	loneShown  bool // the character at next has been given by itself; its pair is still due
 	Start, End int
 }
 
 // NewRuns starts before the first run of text.
 func NewRuns(text []byte) Runs { return Runs{text: text} }
+
+// NewCodeRuns is NewRuns for source code, where it takes each step of a dotted path as a run. Code
+// is full of paths that are used once and defined nowhere.
+func NewCodeRuns(text []byte) Runs { return Runs{text: text, inCode: true} }
 
 // Bytes is the current run.
 func (r *Runs) Bytes() []byte { return r.text[r.Start:r.End] }
@@ -82,7 +87,7 @@ func (r *Runs) Next() bool {
 func (r *Runs) word(start, known int) {
 	text := r.text
 	end := wordEnd(text, known)
-	for end+1 < len(text) && asciiClass[text[end]] == jointByte {
+	for end+1 < len(text) && asciiClass[text[end]] == jointByte && (!r.inCode || text[end] == '_' || text[end] == '-') {
 		after := end + 1
 		if text[after] == text[end] && (text[end] == ':' || text[end] == '_') {
 			after++

@@ -119,22 +119,20 @@ func (a *analyser) passage(text []byte, opener string) {
 }
 
 func (a *analyser) text(text []byte, place Place) {
-	for runs := analysis.NewRuns(text); runs.Next(); {
+	runs := analysis.NewRuns(text)
+	if place == InCode {
+		runs = analysis.NewCodeRuns(text)
+	}
+	for runs.Next() {
 		a.words++
 		if short := a.cache.shortEntry(text[runs.Start:], runs.End-runs.Start); short != nil {
-			n := short.count
-			if place == InCode {
-				n = short.inCode
-			}
-			for _, term := range short.terms[:n] {
+			for _, term := range short.terms[:short.count] {
 				a.count(term, place)
 			}
 			continue
 		}
 		for _, ref := range a.cache.terms(runs.Bytes()) {
-			if place != InCode || ref.countsInCode() {
-				a.count(ref.number, place)
-			}
+			a.count(ref.number, place)
 		}
 	}
 }

@@ -24,7 +24,6 @@ type shortRun struct {
 	low, high uint64
 	terms     [3]uint32
 	count     uint8
-	inCode    uint8 // how many of the terms count in code
 }
 
 type refRange struct{ start, end uint32 }
@@ -55,16 +54,10 @@ func (c *runCache) shortEntry(text []byte, length int) *shortRun {
 	}
 	*entry = shortRun{low: low, high: high, count: uint8(len(refs))}
 	for i, ref := range refs {
-		if entry.terms[i] = ref.number; ref.countsInCode() {
-			entry.inCode++
-		}
+		entry.terms[i] = ref.number
 	}
 	return entry
 }
-
-// countsInCode leaves out dotted paths: code is full of ones that are used once and defined nowhere.
-// They are the last terms of a short run.
-func (r termRef) countsInCode() bool { return r.form != analysis.Dotted }
 
 // terms returns the terms of a run. They last until the next call.
 func (c *runCache) terms(run []byte) []termRef {
