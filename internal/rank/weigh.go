@@ -68,6 +68,5 @@ func (in *interpreter) importance(c *concept) float32 {
 
 // rarity blends the rarity among pages with that among passages, which is finer on a small site.
 func (in *interpreter) rarity(pages, passages float32) float32 {
-	blend := (rarity(int(pages+0.5), in.size.pages) + rarity(int(passages+0.5), in.size.passages)) / 2
-	return float32(math.Pow(blend, float64(tuned.rarityPower)))
+	return float32(rarity(int(pages+0.5), in.size.pages)+rarity(int(passages+0.5), in.size.passages)) / 2
 }

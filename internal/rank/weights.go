@@ -4,11 +4,11 @@ package rank
 // model-labelled queries over ten sites, so change one only beside a measurement.
 type weights struct {
 	// The weight of a concept beside that of an ordinary word.
-	grammar, camelPart, identifierPart                                                             float32
-	camel, snake, dotted, flag, neighbours                                                         float32
-	corrected, correctedInSentence, doubted, intended                                              float32
-	katakanaPair, mixedPair, hiraganaPair, loneHan                                                 float32
-	unknown, rarityPower, topical, naming, capitalised, everyday, spelledOut, negligible, drowning float32
+	grammar, camelPart, identifierPart                                                float32
+	camel, snake, dotted, flag, neighbours                                            float32
+	corrected, correctedInSentence, doubted, intended                                 float32
+	katakanaPair, mixedPair, hiraganaPair, loneHan                                    float32
+	unknown, topical, naming, capitalised, everyday, spelledOut, negligible, drowning float32
 
 	// How well a term stands for a word.
 	plural, inflected, completed, runTogether, fragment, synonym, sameThing, abbreviated, unfinished float32
@@ -36,10 +36,10 @@ type weights struct {
 
 var tuned = weights{
 	grammar: 0.03, camelPart: 0.3, identifierPart: 0.7,
-	camel: 1, snake: 1, dotted: 0.8, flag: 1, neighbours: 0.3,
+	camel: 1, snake: 0.65, dotted: 0.8, flag: 1, neighbours: 0.3,
 	corrected: 0.62, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
 	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
-	unknown: 0.8, rarityPower: 1, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3, negligible: 0.06, drowning: 2,
+	unknown: 0.8, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3, negligible: 0.06, drowning: 2,
 
 	plural: 0.85, inflected: 0.6, completed: 0.4, runTogether: 0.8, fragment: 0.6, synonym: 0.3, sameThing: 0.8, abbreviated: 0.82, unfinished: 0.7,
 
@@ -55,6 +55,6 @@ var tuned = weights{
 
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 
-	sameText: 0.1, sameName: 0.04, samePage: 0.047,
+	sameText: 0.1, sameName: 0.04, samePage: 0.032,
 	withinReach: 0.1, askedFor: 0.75, leastCover: 0.22, leastOfBest: 0.35,
 }
