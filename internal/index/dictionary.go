@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"sort"
 )
 
@@ -164,6 +165,17 @@ func (s *Searcher) WithPrefix(prefix string, visit func(term []byte, list List) 
 	for more := c.seek(prefix); more && len(c.term) >= len(prefix) && string(c.term[:len(prefix)]) == prefix; more = c.next() {
 		if !visit(c.term, c.list) {
 			return
+		}
+	}
+}
+
+// Containing visits the terms of passages that have piece inside them. It goes through the whole
+// dictionary, since joined identifiers have no trigrams: those would add a twentieth to the file.
+func (s *Searcher) Containing(piece string, visit func(term []byte, list List)) {
+	c, wanted := cursor{s: s}, []byte(piece)
+	for more := c.seek(" "); more && c.position <= s.totals.Terms; more = c.next() {
+		if len(c.term) > len(wanted) && bytes.Contains(c.term, wanted) {
+			visit(c.term, c.list)
 		}
 	}
 }

@@ -25,6 +25,8 @@ const (
 	// Enough pages to fill the longest reply after repeats have been held back.
 	mostCandidates = 60
 	mostPassages   = 4
+	// MostPhrasePages is how many pages are read for a phrase. Only one of very common words has more to offer.
+	MostPhrasePages = 2000
 )
 
 func bestFirst(a, b candidate) int {
@@ -51,7 +53,8 @@ func candidates(lex lexicon, q *query, category string) []candidate {
 	}
 	slices.SortFunc(all, bestFirst)
 	if len(q.phrases) > 0 {
-		return all
+		q.phraseUnsure = len(all) > MostPhrasePages
+		return first(MostPhrasePages, all)
 	}
 	return first(mostCandidates, all)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"docgen/internal/index"
 )
@@ -25,6 +26,7 @@ const (
 type option struct {
 	Hit
 	reading *reading
+	copies  int // of it among the chosen hits
 }
 
 // chooser reads candidates only as far as the next hit needs.
@@ -103,6 +105,7 @@ func (c *chooser) next() (option, bool) {
 		for i := range c.options {
 			c.options[i].holdBack(&chosen)
 		}
+		c.options = slices.DeleteFunc(c.options, option.isCrowdedOut)
 		return chosen, true
 	}
 }
@@ -137,7 +140,7 @@ func (c *chooser) readPage(from candidate) {
 			hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
 			hit.Score.Passage -= tuned.passage * p.behind
 			hit.Score.Close, c.sawLiteral = r.close, c.sawLiteral || r.literal > 0 || from.named
-			options = append(options, option{hit, r})
+			options = append(options, option{Hit: hit, reading: r})
 		}
 	}
 	if len(options) == 0 {
@@ -151,7 +154,9 @@ func (c *chooser) readPage(from candidate) {
 		for i := range c.chosen {
 			o.holdBack(&c.chosen[i])
 		}
-		c.options = append(c.options, o)
+		if !o.isCrowdedOut() {
+			c.options = append(c.options, o)
+		}
 	}
 	c.read++
 }
@@ -165,15 +170,35 @@ func (o *option) holdBack(chosen *option) {
 	switch {
 	case o.Page == chosen.Page:
 		share = tuned.samePage
+	case o.Page.Variant != "" && o.Page.Variant != chosen.Page.Variant && sameAddress(o.Page, chosen.Page):
+		o.copies = mostCopies
 	case !o.Named && len(o.reading.bestText()) >= shortestSentence && bytes.Equal(o.reading.bestText(), chosen.reading.bestText()):
 		share = tuned.sameText
+		o.copies++
 	case o.Page.Title == chosen.Page.Title && path.Base(o.Page.ID) == path.Base(chosen.Page.ID):
 		share = tuned.sameName
+		if o.Page.Description == chosen.Page.Description {
+			o.copies++
+		}
 	}
 	// Each further repeat weighs double, so that a twin may follow but a crowd may not.
 	if share > 0 {
 		o.Score.Repeat = max(2*o.Score.Repeat-share*(o.Score.Total()-o.Score.Repeat), -0.9*(o.Score.Total()-o.Score.Repeat))
 	}
+}
+
+// A reply shows no more than this many hits that say the same.
+const mostCopies = 3
+
+func (o option) isCrowdedOut() bool { return o.copies >= mostCopies }
+
+// sameAddress reports whether two pages are at one address but for a step that names their variant.
+func sameAddress(a, b *index.Record) bool {
+	x, y := strings.Split(a.ID, "/"), strings.Split(b.ID, "/")
+	for len(x) > 1 && len(y) > 1 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	return slices.Equal(x[1:], y) || slices.Equal(x, y[1:]) || len(x) > 1 && slices.Equal(x[1:], y[1:])
 }
 
 func (r *reading) bestText() []byte {

@@ -40,11 +40,12 @@ func (c *concept) add(term string, fit float32, span int) {
 // query is a search's words as concepts of its indexes.
 type query struct {
 	parsed
-	text       string
-	size       size
-	concepts   []*concept
-	pairs      int     // of neighbouring words that could be found side by side
-	leastCover float32 // the share of the query below which a page is noise
+	text         string
+	size         size
+	concepts     []*concept
+	pairs        int     // of neighbouring words that could be found side by side
+	phraseUnsure bool    // more pages have the words of its phrases than are read
+	leastCover   float32 // the share of the query below which a page is noise
 }
 
 // interpreter builds a query.

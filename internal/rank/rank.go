@@ -29,7 +29,9 @@ type Result struct {
 	Unknown     []string // words that no index holds, as typed
 	// PhraseMissing is set when no page holds a quoted phrase, so that the hits only have its words.
 	PhraseMissing bool
-	Concepts      []Concept
+	// PhraseUnsure is set with it when more than [MostPhrasePages] could have, and only those were read.
+	PhraseUnsure bool
+	Concepts     []Concept
 }
 
 // Correction is a word that was searched for in another spelling.
@@ -84,7 +86,7 @@ func Search(indexes []*index.Index, request Request) (*Result, error) {
 		q := understand(lex, request.Query, result)
 		result.Hits = find(indexes, lex, q, request)
 		if len(result.Hits) == 0 && len(q.phrases) > 0 {
-			q.phrases, result.PhraseMissing = nil, true
+			q.phrases, result.PhraseMissing, result.PhraseUnsure = nil, true, q.phraseUnsure
 			result.Hits = find(indexes, lex, q, request)
 		}
 	})

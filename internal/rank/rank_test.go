@@ -58,6 +58,7 @@ func TestFirstHit(t *testing.T) {
 		{"fragment", "venthood", "resources/oven_vent_hood", ""},
 		{"fragment", "slip cast", "resources/slipcast_mould", ""},
 		{"fragment", "specific_grav", "resources/glaze_bucket", "`specific_gravity`"},
+		{"fragment", "ConeNumber", "resources/oven", "`max_cone_number`"},
 		{"fragment", "crackedpots", "guide/cracks", ""},
 		{"identifier", "fuel_type", "resources/oven", "`fuel_type` - (Required) What the oven burns. Valid options are `gas`, `wood` and `electric`."},
 		{"identifier", "MAX_CONE_NUMBER", "resources/oven", "Defaults to `6`."},
@@ -110,7 +111,7 @@ func TestPhrasesAreLiteral(t *testing.T) {
 
 func TestCopiesDoNotFillTheReply(t *testing.T) {
 	ids := pageIDs(mustSearch(t, Request{Query: "wear heatproof gloves to unload", Limit: 5}, kiln(t)))
-	if !strings.HasSuffix(ids[0], "/safety") || !slices.Contains(ids, "guide/tools") {
+	if !strings.HasSuffix(ids[0], "/safety") || !slices.Contains(ids, "guide/tools") || len(ids) > mostCopies+1 {
 		t.Errorf("got %v", ids)
 	}
 }
@@ -118,7 +119,7 @@ func TestCopiesDoNotFillTheReply(t *testing.T) {
 func TestTranslationsFollowTheDefaultLanguage(t *testing.T) {
 	info, pages := indextest.Load(t, indextest.Files{"a/cones.md": "# Cones\n\nCones, cônes.\n", "b/cones.md": "# Cones\n\nThey bend.\n"}, site.Options{})
 	pages[0].Variant = "fr"
-	if ids := pageIDs(mustSearch(t, Request{Query: "cones", Limit: 5}, indextest.Open(t, info, pages))); ids[0] != "b/cones" {
+	if ids := pageIDs(mustSearch(t, Request{Query: "cones", Limit: 5}, indextest.Open(t, info, pages))); !slices.Equal(ids, []string{"b/cones"}) {
 		t.Errorf("got %v", ids)
 	}
 }

@@ -215,7 +215,8 @@ func (in *interpreter) addCompounds(c *concept, text string) {
 	}
 }
 
-// repairIdentifier looks for the identifier whose start was typed, or that is one slip away.
+// repairIdentifier looks for the identifier whose start was typed, that is one slip away or, if the
+// query is nothing else, that has it inside.
 func (in *interpreter) repairIdentifier(term string, emphasis float32) {
 	if in.repairs++; in.repairs > mostRepairs || !isSpelled(term) {
 		return
@@ -224,8 +225,11 @@ func (in *interpreter) repairIdentifier(term string, emphasis float32) {
 	if len(found) == 0 && len(term) >= 8 {
 		found = in.lex.near(term, 1)
 	}
-	c := in.addConcept(emphasis * tuned.fragment)
-	for _, u := range first(3, found) {
+	if len(found) == 0 && len(in.words) <= 3 && len(in.identifiers) == 1 {
+		found = in.lex.gather(func(s *index.Searcher, found func([]byte, index.List)) { s.Containing(term, found) })
+	}
+	c := in.addConcept(emphasis * tuned.partOfIdentifier)
+	for _, u := range first(8, found) {
 		c.add(u.term, 1, 0)
 	}
 }

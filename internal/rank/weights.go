@@ -5,7 +5,7 @@ package rank
 type weights struct {
 	// The weight of a concept beside that of an ordinary word.
 	grammar, camelPart, identifierPart                                                float32
-	camel, snake, dotted, flag, neighbours                                            float32
+	camel, snake, dotted, flag, partOfIdentifier, neighbours                          float32
 	corrected, correctedInSentence, doubted, intended                                 float32
 	katakanaPair, mixedPair, hiraganaPair, loneHan                                    float32
 	unknown, topical, naming, capitalised, everyday, spelledOut, negligible, drowning float32
@@ -36,7 +36,7 @@ type weights struct {
 
 var tuned = weights{
 	grammar: 0.03, camelPart: 0.3, identifierPart: 0.7,
-	camel: 1, snake: 0.65, dotted: 0.8, flag: 1, neighbours: 0.3,
+	camel: 1, snake: 0.65, dotted: 0.8, flag: 1, partOfIdentifier: 0.6, neighbours: 0.3,
 	corrected: 0.62, correctedInSentence: 0.4, doubted: 0.4, intended: 0.7,
 	katakanaPair: 0.5, mixedPair: 0.3, hiraganaPair: 0.08, loneHan: 0.5,
 	unknown: 0.8, topical: 0.2, naming: 0.2, capitalised: 1.1, everyday: 0.5, spelledOut: 0.3, negligible: 0.06, drowning: 2,
@@ -51,7 +51,7 @@ var tuned = weights{
 	title: 0.2, file: 0.1, folder: 0.1, description: 0.05, linkText: 0.1,
 	nameShare: 0.25, exactName: 0.5,
 	unitCover: 0.22, passageCover: 0.1, adjacent: 0.086, literal: 0.15, label: 0.1,
-	inbound: 0.015, size: 0.015, variant: 0.25, dated: 0.06, opening: 0.03, sectionStart: 0.02, heading: 0.05,
+	inbound: 0.015, size: 0.015, variant: 0.25, dated: 0.1, opening: 0.03, sectionStart: 0.02, heading: 0.05,
 
 	namedInUnit: 0.2, adjacentInUnit: 0.3, literalInUnit: 0.3, labelInUnit: 0.5, partLabel: 0.5, codeUnit: 0.7,
 

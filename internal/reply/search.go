@@ -160,6 +160,9 @@ func notesOn(found *rank.Result, filtered bool) []string {
 		if filtered {
 			scope += " within these filters"
 		}
+		if found.PhraseUnsure {
+			scope = fmt.Sprintf("None of the %d likeliest pages", rank.MostPhrasePages)
+		}
 		notes = append(notes, scope+" has the quoted phrase; these have its words.")
 	}
 	return notes
