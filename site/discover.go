@@ -134,9 +134,14 @@ func (s *Site) readFront(doc *plan.Doc, f *file, buf []byte, kept *atomic.Int64)
 	return true
 }
 
-// splitFront is lenient where no generator says what front matter is.
+// splitFront is lenient where no generator says what front matter is, and wherever a flag is at stake.
 func (s *Site) splitFront(text *source.Text) (project.Value, *source.Text, error) {
 	front, body, err := project.SplitFront(text)
+	if err == nil && front.Kind == project.Absent {
+		if stray := project.StrayFront(text.Bytes); plan.Flagged(stray) != "" {
+			return stray, body, nil
+		}
+	}
 	switch {
 	case !s.rules.Unrendered:
 	case front.Kind == project.Null:

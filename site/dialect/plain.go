@@ -41,6 +41,10 @@ func (p plainSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 func (plainSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 	for _, doc := range docs {
 		doc.PlaceFile(doc.Stem())
+		// Hosted generators, whose folders are read as plain ones, serve such a page but list it nowhere.
+		if doc.Front.Get("hidden").True() {
+			doc.Hide(plan.Unlisted)
+		}
 	}
 	markTranslations(docs)
 	ordered := make([]*plan.Doc, 0, len(docs))

@@ -134,6 +134,9 @@ func (in *Includes) body(path string, file *source.Text) (body *source.Text, bar
 		return file, ""
 	}
 	front, body, err := project.SplitFront(file)
+	if front.Kind == project.Absent {
+		front = project.StrayFront(file.Bytes)
+	}
 	switch reason := in.secrecy(front); {
 	case err != nil:
 		return nil, "its front matter is broken, and may hide it"

@@ -68,10 +68,9 @@ func decodeDelimited(data []byte, above int) (Value, int, *syntaxFault) {
 	default:
 		return Value{}, 0, nil
 	}
-	firstLine, _, _ := bytes.Cut(bytes.TrimSpace(rest), []byte("\n"))
 	block, end := findBlock(data, string(opener), closer)
 	switch {
-	case end == 0 && !keyLine().Match(firstLine):
+	case end == 0 && !opensWithKey(rest):
 		return Value{}, 0, nil
 	case end == 0:
 		return Value{}, 0, &syntaxFault{above + 1, fmt.Sprintf("no %q line closes it", closer)}
@@ -86,7 +85,7 @@ func decodeDelimited(data []byte, above int) (Value, int, *syntaxFault) {
 	switch {
 	case fault == nil && (front.Kind == Map || front.Kind == Null):
 		return front, end, nil
-	case !keyLine().Match(block), rest[0] == '\n' && !keyLine().Match(firstLine) && isMostlyProse(block):
+	case !keyLine().Match(block), rest[0] == '\n' && !opensWithKey(rest) && isMostlyProse(block):
 		return Value{}, 0, nil
 	case fault == nil:
 		fault = &syntaxFault{above + 2, `expected "key: value" lines, with a space after each colon`}
