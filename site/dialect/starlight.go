@@ -66,7 +66,7 @@ func openStarlight(env plan.Env) (Dialect, error) {
 	s.Rules = plan.Site{
 		Name:    title.Or(title.Get(l.language(l.defaultLocale())).Or("")),
 		Summary: l.theme.Field("description").Or(""),
-		BaseURL: scripted.JoinBase(s.Options.Field("site").Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
+		BaseURL: scripted.JoinBase(s.Options.Field("site").Reveal().Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
 		Roots: []plan.Root{
 			{Dir: cmp.Or(env.Settings.Source, l.readCollection(sources)), Extensions: []string{".md", ".mdx", ".mdoc"}},
 			{Dir: filepath.Join(sources, "pages")},

@@ -66,7 +66,7 @@ func openVitePress(env plan.Env) (Dialect, error) {
 	s.Rules = plan.Site{
 		Name:    root.Get("title").Or(s.Options.Field("title").Or("")),
 		Summary: root.Get("description").Or(s.Options.Field("description").Or(v.localConfig("").Get("description").Or(""))),
-		BaseURL: scripted.JoinBase(s.Options.Get("sitemap", "hostname").Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
+		BaseURL: scripted.JoinBase(s.Options.Get("sitemap", "hostname").Reveal().Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "base", "")),
 		Roots: []plan.Root{{Dir: v.sources, Extensions: []string{".md"}, Skip: func(rel string, isDir bool) bool {
 			return isDir && (rel == "public" || path.Base(rel) == "dist")
 		}}},

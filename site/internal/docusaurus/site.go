@@ -55,7 +55,7 @@ func Open(env plan.Env) (*Site, error) {
 	d.Marks = magicComments(s.Options.Get("themeConfig", "prism", "magicComments"))
 	s.Rules = plan.Site{
 		Name: s.Options.Field("title").Or(""), Summary: s.Options.Field("tagline").Or(""), LinksOmitBase: true,
-		BaseURL: scripted.JoinBase(s.Options.Field("url").Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "baseUrl", "")),
+		BaseURL: scripted.JoinBase(s.Options.Field("url").Reveal().Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "baseUrl", "")),
 		Assets:  []string{s.Folder("static")}, Serves: d.serves,
 	}
 	for _, folder := range s.Options.Field("staticDirectories").Strings() {

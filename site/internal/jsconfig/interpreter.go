@@ -2,6 +2,7 @@ package jsconfig
 
 import (
 	"errors"
+	"os"
 	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -25,6 +26,7 @@ type interpreter struct {
 	read    ReadFunc
 	dir     string    // the working directory of the site's build
 	trees   *sync.Map // by file, a function that gives its tree; shared by forks
+	environ []string  // nil except for the config
 	modules map[string]*object
 	aliases [][2]string // nil until tsconfig.json has been looked for
 	// raw, if not nil, gives the text of a file that a page imports as such.
@@ -94,7 +96,7 @@ func (r *Reader) Fork() *Reader {
 // Config gives what a file exports by default. A function that creates the config is called, and a
 // package's wrapper such as defineConfig is taken to hand on its arguments.
 func (r *Reader) Config(file string) (Value, error) {
-	r.config = file
+	r.config, r.in.environ = file, os.Environ()
 	v, err := r.in.config(file)
 	return Value{v: v}, err
 }

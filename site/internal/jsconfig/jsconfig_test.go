@@ -121,6 +121,28 @@ func TestFromEnvironment(t *testing.T) {
 	}
 }
 
+func TestVariablesSteerButStayUnseen(t *testing.T) {
+	t.Setenv("KILN", "zq")
+	t.Setenv("KILN_EMPTY", "")
+	for expression, want := range map[string][2]string{ // as it is, and revealed
+		"env.KILN ? 'set' : 'unset'":      {"set", "set"},
+		"env.KILN === 'zq' ? 'is' : 'no'": {"is", "is"},
+		"env.KILN_EMPTY || 'fallback'":    {"fallback", "fallback"},
+		"env.KILN ?? 'fallback'":          {"?", "zq"},
+		"'/' + env.KILN":                  {"?", "/zq"},
+		"`/${env.KILN}/`":                 {"?", "/zq/"},
+		"[env.KILN].join()":               {"?", "?"},
+		"String(env.KILN)":                {"?", "?"},
+		"env.KILN.trim()":                 {"?", "?"},
+	} {
+		r, file := readerOf(t, "const {env} = process; export default {v: "+expression+"}")
+		config, err := r.Config(file)
+		if got := [2]string{config.Get("v").Or("?"), config.Get("v").Reveal().Or("?")}; err != nil || got != want {
+			t.Errorf("%s gives %q, %v; want %q", expression, got, err, want)
+		}
+	}
+}
+
 var runaways = []string{
 	"function f() { return f() + f() } export default f()",
 	"let s = 'x'; while (true) s += s; export default s",

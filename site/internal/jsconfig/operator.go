@@ -47,7 +47,7 @@ func not(v any) any {
 }
 
 func typeOf(v any) any {
-	switch v.(type) {
+	switch reveal(v).(type) {
 	case unknown:
 		return unknown{}
 	case nil:
@@ -110,6 +110,7 @@ func (s *scope) operate(op js.TokenType, e *js.BinaryExpr) any {
 }
 
 func equal(a, b any) any {
+	a, b = reveal(a), reveal(b)
 	_, aIsFunction := a.(function)
 	_, bIsFunction := b.(function)
 	if isUnknown(a) || isUnknown(b) || aIsFunction && bIsFunction {
@@ -137,6 +138,8 @@ func hasKey(in, key any) any {
 
 // add does not spell out undefined: in an address that means a variable which the real build sets.
 func (in *interpreter) add(a, b any) any {
+	isSecret := isUnknown(a) || isUnknown(b)
+	a, b = reveal(a), reveal(b)
 	_, aIsString := a.(string)
 	_, bIsString := b.(string)
 	if !aIsString && !bIsString {
@@ -146,6 +149,9 @@ func (in *interpreter) add(a, b any) any {
 	y, yKnown := text(b)
 	if !xKnown || !yKnown || !in.spendBytes(len(x)+len(y)) {
 		return unknown{}
+	}
+	if isSecret {
+		return unknown{secret: new(x + y)}
 	}
 	return x + y
 }

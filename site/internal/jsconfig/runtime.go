@@ -106,7 +106,13 @@ func (in *interpreter) library(name string) any {
 }
 
 func (in *interpreter) environment() *object {
-	env := objectOf(map[string]any{"NODE_ENV": "production", "MODE": "production", "PROD": true})
+	fields := map[string]any{}
+	for _, variable := range in.environ {
+		name, value, _ := strings.Cut(variable, "=")
+		fields[name] = unknown{secret: &value}
+	}
+	fields["NODE_ENV"], fields["MODE"], fields["PROD"] = "production", "production", true
+	env := objectOf(fields)
 	env.open = in.written != nil
 	return env
 }

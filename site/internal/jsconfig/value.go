@@ -2,8 +2,11 @@
 //
 // It follows constants, spreads, imports of the project's own files and functions that compute a
 // value. Nothing reaches a package, the network or the process: what comes from there is unknown,
-// and so is whatever depends on it. Environment variables count as unset, except that NODE_ENV is
-// "production", so equal sources give equal values. The work is bounded.
+// and so is whatever depends on it. The work is bounded.
+//
+// A config's conditions follow the environment, but the text of a variable stays unknown until
+// [Value.Reveal] asks for it, so that no secret gets into a title. To pages, all variables are unset.
+// NODE_ENV is always "production".
 package jsconfig
 
 import (
@@ -24,8 +27,9 @@ import (
 type (
 	// unknown is a value that only running the program would give.
 	unknown struct {
-		module string // the package that it comes from, if any
-		args   []any  // the arguments of the call that made it
+		module string  // the package that it comes from, if any
+		args   []any   // the arguments of the call that made it
+		secret *string // its text, if that comes from an environment variable
 	}
 	array struct {
 		items   []any
@@ -97,8 +101,16 @@ func isUnknown(v any) bool {
 	return ok
 }
 
+// reveal gives the text of an environment variable, and any other value as it is.
+func reveal(v any) any {
+	if u, ok := v.(unknown); ok && u.secret != nil {
+		return *u.secret
+	}
+	return v
+}
+
 func truthy(v any) (truth, known bool) {
-	switch v := v.(type) {
+	switch v := reveal(v).(type) {
 	case unknown:
 		return false, false
 	case nil:
@@ -196,6 +208,9 @@ func Unknown() Value { return Value{v: unknown{}} }
 
 // Unknown reports whether only running the program would give the value.
 func (v Value) Unknown() bool { return isUnknown(v.v) }
+
+// Reveal makes text from environment variables known. It is for settings that place pages.
+func (v Value) Reveal() Value { return Value{reveal(v.v), v.origin} }
 
 // Missing reports whether the value is undefined or null.
 func (v Value) Missing() bool { return v.v == nil }

@@ -37,7 +37,7 @@ func readConfig(env plan.Env) (project.Value, error) {
 }
 
 // resolveEnvTag reads "!ENV NAME" and "!ENV [NAME, OTHER, default]". Only the keys that place or
-// Hide pages look at the environment, so that no name or macro can publish a secret of the machine.
+// hide pages look at the environment, so that no name or macro can publish a secret of the machine.
 func resolveEnvTag(key string, v project.Value) project.Value {
 	if v.Tag != "!ENV" {
 		return v

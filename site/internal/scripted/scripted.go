@@ -111,7 +111,7 @@ func (o Options) Field(key string) jsconfig.Value {
 
 // Need returns a setting that hides or moves pages, and notes it if it is not known.
 func (s *Base) Need(o Options, key string) jsconfig.Value {
-	v := o.Field(key)
+	v := o.Field(key).Reveal()
 	if v.Certain() {
 		return v
 	}
@@ -124,7 +124,7 @@ func (s *Base) Need(o Options, key string) jsconfig.Value {
 // NeedPath is need for a folder or an address, unless another key of docgen.yaml has supplied it.
 // One that comes from an environment variable must have a fallback.
 func (s *Base) NeedPath(supplied bool, o Options, key, standard string) string {
-	v := o.Field(key)
+	v := o.Field(key).Reveal()
 	if !supplied && s.Need(o, key).Missing() && s.Reader.FromEnvironment(v) {
 		s.CannotTell(o.Name + key)
 	}
@@ -132,9 +132,9 @@ func (s *Base) NeedPath(supplied bool, o Options, key, standard string) string {
 }
 
 // NeedGlobs returns a list of patterns that decides what is published. Environment variables must
-// not bear on it, since those of the real build are not known.
+// not bear on it, since a step that lacks one would publish what the real build hides.
 func (s *Base) NeedGlobs(o Options, key string, fallback ...string) []string {
-	v := o.Field(key)
+	v := o.Field(key).Reveal()
 	if s.Settings.Exclude == nil && s.Reader.FromEnvironment(s.Need(o, key)) {
 		s.CannotTell(o.Name + key)
 	}
