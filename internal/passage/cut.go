@@ -121,8 +121,9 @@ func (c *Cutter) findPlaces(text []byte) {
 			here.opener = opener
 		case lines.Kind == FenceOpen:
 			opener = shortOpener(text, &lines)
-		case lines.Kind == Rule && before.Kind == Row && lines.End-before.Start <= longestOpener:
-			opener = text[before.Start:lines.End]
+		case lines.Kind == Rule && !afterBlank && opener != nil: // a row of empty cells
+		case tableHeader(text, &before, &lines) != nil:
+			opener = tableHeader(text, &before, &lines)
 		case lines.Kind == Rule && afterBlank:
 			lead, opener = nil, nil
 		case lines.Kind == Prose && !lines.Nested && afterBlank && !isAside(lines.Text()):

@@ -204,13 +204,30 @@ func openFence(text []byte) (opening Lines, found bool) {
 	return opening, lines.fence.mark != 0
 }
 
-// OpenerAfter returns the line that reopens the fence left open by text, or "" if none is open.
-func OpenerAfter(text []byte) string {
-	opening, found := openFence(text)
-	if !found {
-		return ""
+// OpenerAt returns what reopens the fence or the table that offset is inside, or "".
+func OpenerAt(text []byte, offset int) string {
+	if opening, found := openFence(text[:offset]); found {
+		return string(shortOpener(text, &opening))
 	}
-	return string(shortOpener(text, &opening))
+	var header []byte
+	var before Lines
+	for lines := NewLines(text, ""); lines.Next() && lines.Start <= offset; before = lines {
+		switch {
+		case lines.Kind != Row && lines.Kind != Rule:
+			header = nil
+		case header == nil && lines.End <= offset:
+			header = tableHeader(text, &before, &lines)
+		}
+	}
+	return string(header)
+}
+
+// tableHeader returns two lines if they open a table and are short enough to repeat.
+func tableHeader(text []byte, first, second *Lines) []byte {
+	if first.Kind != Row || second.Kind != Rule || second.End-first.Start > longestOpener {
+		return nil
+	}
+	return text[first.Start:second.End]
 }
 
 // Closer returns the line that ends the fence left open by text, or "" if none is open.

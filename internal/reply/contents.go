@@ -6,17 +6,28 @@ import (
 	"strings"
 )
 
-// overview is the table of contents of several sets.
-func (l *Library) overview() string {
-	var out strings.Builder
-	for _, s := range l.sets {
-		fmt.Fprintf(&out, "[%s] %s (%s)", l.prefix(s), titleOf(s), pageCount(s.Index.Len()))
+// overview is the table of contents of several sets, from the nth on.
+func (l *Library) overview(nth, room int) string {
+	sets := l.sets[nth-1:]
+	goOn := func(shown int) string { return goOnListing("", nth+shown, len(sets)-shown) }
+	text, shown := fitLines(sets, room-len(goOn(0))-moreDigits, func(s Set) string {
+		line := fmt.Sprintf("[%s] %s (%s)", l.prefix(s), titleOf(s), pageCount(s.Index.Len()))
 		if summary := s.Index.Info().Summary; summary != "" && s.isLatest {
-			out.WriteString(" " + shorten(summary, longestQuote))
+			line += " " + shorten(summary, min(longestQuote, room/8))
 		}
-		out.WriteByte('\n')
+		return line
+	})
+	if shown < len(sets) {
+		text += goOn(shown)
 	}
-	return out.String()
+	return text
+}
+
+// moreDigits is what the line that continues a listing may grow by as its numbers change.
+const moreDigits = 8
+
+func goOnListing(id string, nth, left int) string {
+	return fmt.Sprintf("\nContinue: [%s~%d+] (%d more)\n", id, nth, left)
 }
 
 func titleOf(s Set) string {
@@ -48,7 +59,7 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 			head += shorten(summary, room/8) + "\n"
 		}
 	}
-	if text, shown := s.list(pages, room-len(head)); shown == len(pages) && nth == 1 {
+	if text, shown := fitLines(pages, room-len(head), s.line); shown == len(pages) && nth == 1 {
 		return head + text, len(pages) > 0
 	}
 	entries := foldFolders(pages, len(folder))
@@ -56,10 +67,8 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 		return "", false
 	}
 	entries = entries[nth-1:]
-	goOn := func(shown int) string {
-		return fmt.Sprintf("\nContinue: [%s%s~%d+] (%d more)\n", s.prefix, folder, nth+shown, len(entries)-shown)
-	}
-	text, shown := s.list(entries, room-len(head)-len(goOn(0))-8)
+	goOn := func(shown int) string { return goOnListing(s.prefix+folder, nth+shown, len(entries)-shown) }
+	text, shown := fitLines(entries, room-len(head)-len(goOn(0))-moreDigits, s.line)
 	if shown < len(entries) {
 		text += goOn(shown)
 	}
@@ -88,16 +97,21 @@ func foldFolders(pages []listed, depth int) []listed {
 	return entries
 }
 
-// list writes as many entries as fit in room, and at least one.
-func (s *shelf) list(entries []listed, room int) (text string, shown int) {
+func (s *shelf) line(e listed) string {
+	line := "[" + s.prefix + e.id + "]"
+	if e.pages > 0 {
+		line += " (" + pageCount(e.pages) + ")"
+	} else if title := s.store.Record(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all
+		line += " " + shorten(title, longestQuote)
+	}
+	return line
+}
+
+// fitLines writes as many entries as fit in room, and at least one.
+func fitLines[T any](entries []T, room int, lineOf func(T) string) (text string, shown int) {
 	var out strings.Builder
 	for _, e := range entries {
-		line := "[" + s.prefix + e.id + "]"
-		if e.pages > 0 {
-			line += " (" + pageCount(e.pages) + ")"
-		} else if title := s.store.Record(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all
-			line += " " + shorten(title, longestQuote)
-		}
+		line := lineOf(e)
 		if shown > 0 && out.Len()+len(line) >= room {
 			break
 		}

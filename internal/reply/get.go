@@ -45,8 +45,8 @@ func (l *Library) Get(id string, maxTokens int) (text string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if id == "" && len(sets) > 1 {
-		return l.overview(), nil
+	if before, by, _ := cutSuffix(id); before == "" && len(sets) > 1 && by.passage <= len(l.sets) {
+		return l.overview(max(1, by.passage), budget(maxTokens)), nil
 	}
 	shelves := make([]shelf, len(sets))
 	for i, set := range sets {

@@ -73,10 +73,11 @@ func labelSafe(name string) string {
 
 // compareVersions is semantic order, except that every release is above every pre-release and both
 // are above names such as "next". Latest then means what a package manager would install.
+// Docs without a version are the current ones, which those with a version were set aside from.
 func compareVersions(a, b string) int {
 	standing := func(version string) int {
 		switch v := semantic(version); {
-		case version == latest:
+		case version == latest || version == "":
 			return 3
 		case !semver.IsValid(v):
 			return 0

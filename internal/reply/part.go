@@ -59,7 +59,8 @@ func heading(at span) string {
 func (s *shelf) opening(at span) string {
 	p := at.page.Passages[passageAt(at.page, at.start)]
 	if at.start > p.Start {
-		return passage.OpenerAfter(append([]byte(p.Opener), s.store.Text(at.page, p.Start, at.start)...))
+		text := append([]byte(p.Opener), s.store.Text(at.page, p.Start, p.End)...)
+		return passage.OpenerAt(text, len(p.Opener)+at.start-p.Start)
 	}
 	if p.Lead != "" && !at.onward {
 		return p.Lead + "\n\n" + p.Opener

@@ -203,8 +203,53 @@ func TestSearchSaysWhatItDid(t *testing.T) {
 	}
 }
 
+func TestEveryPartOfATableHasItsHeader(t *testing.T) {
+	const header = "| Cone | Heat |\n|---|---|\n"
+	rows := strings.Repeat(strings.Repeat("| low | a dull red glow |\n", 30)+"| - | - |\n", 8)
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		"cones.md": "# Cones\n\n" + header + rows + "\n" + strings.Repeat("They bend.\n\n", 60),
+	})})
+	for maxTokens := MinTokens; maxTokens < 900; maxTokens += 23 {
+		for _, part := range partsOf(l, "cones", maxTokens) {
+			rest, hasHeader := strings.Replace(part, header, "", 1), strings.Contains(part, header)
+			if hasHeader != strings.Contains(rest, "| ") {
+				t.Fatalf("with max_tokens %d, a part is:\n%s", maxTokens, part)
+			}
+		}
+	}
+}
+
+// partsOf gets an ID and all that continues it.
+func partsOf(l *Library, id string, maxTokens int) (parts []string) {
+	for goesOn := true; goesOn; {
+		parts = append(parts, get(l, id, maxTokens))
+		_, id, goesOn = strings.Cut(parts[len(parts)-1], "\nContinue: [")
+		id, _, _ = strings.Cut(id, "]")
+	}
+	return parts
+}
+
+func TestTheOverviewKeepsToItsBudget(t *testing.T) {
+	x := indextest.Build(t, indextest.Files{"index.md": "# Kiln\n\n" + strings.Repeat("Very ", 40) + "hot.\n"})
+	sets := make([]Set, 30)
+	for i := range sets {
+		sets[i] = Set{Name: fmt.Sprint("kiln", i), Index: x}
+	}
+	parts := partsOf(libraryOf(t, sets...), "", MinTokens)
+	for _, part := range parts {
+		if len(part) > budget(MinTokens) {
+			t.Errorf("a part takes %d bytes:\n%s", len(part), part)
+		}
+	}
+	for _, set := range sets {
+		if n := strings.Count(strings.Join(parts, ""), "["+set.Name+":]"); n != 1 {
+			t.Errorf("%s is listed %d times", set.Name, n)
+		}
+	}
+}
+
 func TestVersionsAreInOrder(t *testing.T) {
-	rising := []string{"next", "5.0.0-rc.1", "4.8", "4.8.0.9", "4.8.0.12", "v4.10", "24.04", "latest"}
+	rising := []string{"next", "5.0.0-rc.1", "4.8", "4.8.0.9", "4.8.0.12", "v4.10", "24.04", "", "latest"}
 	for i := 1; i < len(rising); i++ {
 		if compareVersions(rising[i-1], rising[i]) >= 0 {
 			t.Errorf("%s is not below %s", rising[i-1], rising[i])
@@ -221,6 +266,7 @@ func TestSetsAndVersions(t *testing.T) {
 		Set{Name: "kiln", Version: "v4.10", Index: saying("Use gas.")},
 		Set{Name: "kiln", Version: "5.0.0-beta.1", Index: saying("Use hydrogen.")},
 		Set{Name: "kiln", Version: "next", Index: saying("Use sunlight.")},
+		Set{Name: "Pit Fire", Version: "1.9", Index: saying("Use dung.")},
 		Set{Name: "Pit Fire", Index: saying("Use straw.")},
 	)
 	for request, want := range map[SearchRequest]string{
@@ -230,7 +276,7 @@ func TestSetsAndVersions(t *testing.T) {
 		{Query: "straw"}:                      "[pit-fire:fire]",
 		{Query: "charcoal"}:                   "There are hits in: docs kiln, version 4.9.0",
 		{Query: "firing", Docs: "wheel"}:      `error: no docs "wheel"; use one of: kiln, pit-fire`,
-		{Query: "firing", Version: "ancient"}: `error: no version "ancient"; use one of: latest, v4.10, 4.9.0, 5.0.0-beta.1, next`,
+		{Query: "firing", Version: "ancient"}: `error: no version "ancient"; use one of: latest, v4.10, 4.9.0, 5.0.0-beta.1, next, 1.9`,
 	} {
 		checkHas(t, fmt.Sprint(request), outcome(l.Search(request)), want)
 	}
