@@ -28,20 +28,34 @@ func NewDump(w io.Writer, name string, info site.Info) *Dump {
 
 // Add appends the next page.
 func (d *Dump) Add(p *site.Page) error {
-	title := titleLength(p)
-	if title > 0 {
-		d.appendText(p, 0, title)
+	start := titleStart(p)
+	end := start + titleLength(p.Text[start:])
+	if end > start {
+		d.appendText(p, start, end)
 	} else {
-		d.buf = append(d.buf, "# "+escapeText(p.Title)+"\n"...)
+		d.buf, start, end = append(d.buf, "# "+escapeText(p.Title)+"\n"...), 0, 0
 	}
-	d.buf = append(d.buf, "Source: "+p.URL+"\n"+gapBefore(p.Text[title:])...)
-	d.appendText(p, title, len(p.Text))
+	d.buf = append(d.buf, "Source: "+p.URL+"\n"...)
+	if above := bytes.TrimRight(p.Text[:start], "\n"); len(above) > 0 {
+		d.buf = append(d.buf, '\n')
+		d.appendText(p, 0, len(above)+1)
+	}
+	d.buf = append(d.buf, gapBefore(p.Text[end:])...)
+	d.appendText(p, end, len(p.Text))
 	d.buf = append(d.buf, '\n')
 	if len(d.buf) < dumpChunk {
 		return nil
 	}
 	_, _ = d.sum.Write(d.buf)
 	return d.flush()
+}
+
+// titleStart is where the page's title may be: badges and the like can stand above its first heading.
+func titleStart(p *site.Page) int {
+	if len(p.Headings) == 0 {
+		return 0
+	}
+	return p.Headings[0].Start
 }
 
 // appendText appends p.Text[from:to], with its links as they must read at the site's root.

@@ -26,7 +26,7 @@ func PageName(id string) string {
 
 // AppendPage appends a page's file to dst: its text, with a line that leads to llms.txt under the title.
 func AppendPage(dst []byte, info site.Info, p *site.Page) []byte {
-	start, title := len(dst), titleLength(p)
+	start, title := len(dst), titleLength(p.Text)
 	if title > 0 {
 		dst = append(append(dst, p.Text[:title]...), '\n')
 	}
@@ -38,12 +38,12 @@ func AppendPage(dst []byte, info site.Info, p *site.Page) []byte {
 	return dst
 }
 
-// titleLength measures the page's first line if that is its title, and is otherwise 0.
-func titleLength(p *site.Page) int {
-	if !bytes.HasPrefix(p.Text, []byte("# ")) {
+// titleLength measures the first line of text if that is a title, and is otherwise 0.
+func titleLength(text []byte) int {
+	if !bytes.HasPrefix(text, []byte("# ")) {
 		return 0
 	}
-	return bytes.IndexByte(p.Text, '\n') + 1
+	return bytes.IndexByte(text, '\n') + 1
 }
 
 // gapBefore is the blank line that text needs, if any, to stand apart from a line put before it.

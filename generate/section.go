@@ -2,7 +2,6 @@ package generate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,24 +52,36 @@ func sizeOf(sections ...section) int {
 	return size
 }
 
-// sectionsOf heads each run of pages with their group. A group that resumes after another gets a
-// new title, since parsers key sections by theirs.
+// sectionsOf gives each group one section, even if others interrupt it: parsers key sections by title.
+// Pages outside any group keep their place between the groups.
 func sectionsOf(pages []entry) []section {
 	var sections []section
-	runs := map[string]int{}
+	place := map[string]int{}
 	for len(pages) > 0 {
 		group, end := pages[0].page.Group, 1
 		for end < len(pages) && slices.Equal(pages[end].page.Group, group) {
 			end++
 		}
 		title := cmp.Or(strings.Join(group, " / "), ungrouped)
-		if runs[title]++; runs[title] > 1 {
-			title += fmt.Sprintf(" (%d)", runs[title])
+		if _, taken := place[title]; taken && len(group) == 0 {
+			title = looseTitle(pages[:end])
 		}
-		sections = append(sections, section{title, pages[:end]})
-		pages = pages[end:]
+		if _, taken := place[title]; !taken {
+			place[title], sections = len(sections), append(sections, section{title: title})
+		}
+		s := &sections[place[title]]
+		s.entries, pages = append(s.entries, pages[:end]...), pages[end:]
 	}
 	return sections
+}
+
+// looseTitle names pages outside any group after the first of them.
+func looseTitle(pages []entry) string {
+	title := cmp.Or(pages[0].first, pages[0].name)
+	if len(pages) > 1 {
+		title += " and other pages"
+	}
+	return title
 }
 
 // groupBy sorts entries into groups, each of which stands where its first entry stood.

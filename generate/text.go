@@ -67,8 +67,10 @@ func isMarkup(before, r rune, rest string) bool {
 		after, _ = utf8.DecodeRuneInString(rest)
 	}
 	switch r {
-	case '\\', '[', ']', '`':
+	case '[', ']', '`':
 		return true
+	case '\\':
+		return !isWordPart(after)
 	case '*', '~', '<':
 		return after != ' ' || before != ' '
 	case '_':

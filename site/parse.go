@@ -85,7 +85,7 @@ func (s *Site) parseWith(e *entry, o clean.Options) (_ *parsed, err error) {
 		return nil, err
 	}
 	text := markup.MendFences(s.dialect.Expand(e.Doc, body))
-	o.Slug, o.RepeatMark = s.rules.Slug, s.rules.RepeatMark
+	o.Slug, o.RepeatMark, o.Math = s.rules.Slug, s.rules.RepeatMark, s.rules.Math
 	doc, err := clean.Parse(text.Bytes, o)
 	if limit, ok := errors.AsType[*clean.LimitError](err); ok {
 		const fix = "simplify it, or exclude the page in docgen.yaml"

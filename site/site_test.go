@@ -192,7 +192,7 @@ func TestBrokenFilesAreAllNamed(t *testing.T) {
 
 func TestRulesAreNotFrontMatter(t *testing.T) {
 	tree := files{
-		"a.md": "---\n\nSome prose. Note: this\n\nmore\n\n---\n", "b.md": "---\n# Heading\n---\n", "c.md": "--------\na: b\n--------\n",
+		"a.md": "---\n\nSome prose. Note: this\n\nmore\n\n---\n", "b.md": "---\n# Heading\n---\n", "c.md": "--------\na: b\n\n--------\n",
 		"d.md": "---\nNothing closes this\n", "e.md": "{{< x >}}\n",
 	}
 	enter(t, tree)

@@ -41,6 +41,7 @@ func (h *hugoSite) Site() plan.Site {
 		Roots:   h.roots(),
 		Assets:  h.site.StaticDirs(),
 		Serves:  h.site.Serves,
+		Math:    config.Get("markup", "goldmark", "extensions", "passthrough", "enable").True(),
 	}
 }
 

@@ -66,6 +66,7 @@ func (b *mdbookSite) Site() plan.Site {
 		Assets:  []string{b.src},
 		Serves:  func(route string) bool { return route == "print.html" },
 		Slug:    mdbookSlug,
+		Math:    html.Get("mathjax-support").True(),
 	}
 }
 

@@ -23,6 +23,7 @@ func openMkDocs(env plan.Env) (Dialect, error) {
 }
 
 func (m mkdocsSite) Site() plan.Site {
+	_, math := m.site.Markdown.Extensions["pymdownx.arithmatex"]
 	return plan.Site{
 		Name:          m.site.Config.Get("site_name").String(),
 		Summary:       m.site.Config.Get("site_description").String(),
@@ -34,6 +35,7 @@ func (m mkdocsSite) Site() plan.Site {
 		Serves:        m.site.Serves,
 		Slug:          m.site.Markdown.Slug,
 		RepeatMark:    "_",
+		Math:          math,
 	}
 }
 

@@ -22,6 +22,7 @@ type Options struct {
 	Slug       func(heading string) string // nil means GitHub's rule
 	RepeatMark string                      // "" means "-"
 	Describe   bool
+	Math       bool // the site takes whatever stands in "\(…\)" or "\[…\]" for TeX
 	// TermAnchors gives each list item that opens with a code span the anchors "name" and "name-1",
 	// counting up for each further item of that name.
 	TermAnchors bool
@@ -43,6 +44,8 @@ type Document struct {
 	links    []link
 	edits    []edit
 	inserts  []string
+
+	firstHeading *ast.Heading
 }
 
 // Diagram is a PlantUML fence.
@@ -87,7 +90,7 @@ func Parse(src []byte, o Options) (*Document, error) {
 	}
 	d.Anchors = packAnchors(w.names.headings)
 	if o.Describe {
-		d.Description = describe(src, root)
+		d.Description = describe(src, root, o.Math)
 	}
 	return d, nil
 }

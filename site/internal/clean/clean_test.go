@@ -121,6 +121,7 @@ func TestDescription(t *testing.T) {
 		"A kiln for everyone\n\nInstall it first.":                              "A kiln for everyone",
 		"Hello! This is \"the kiln.\" It is hot.":                               "Hello! This is \"the kiln.\"",
 		"Do the following steps:\n\n1. Go":                                      "Do the following steps",
+		`So $a\,b \{x\}$ holds.`:                                                `So $a\,b \{x\}$ holds.`,
 		"```\nNot this one.\n```":                                               "",
 		strings.Repeat("word ", 100):                                            strings.Repeat("word ", 39) + "word…",
 	} {

@@ -17,7 +17,7 @@ const (
 
 // describe returns the page's first real sentence, or "". Badges, navigation lines, lists, notes and
 // banners do not count; a quote does, if it opens the page.
-func describe(page []byte, root ast.Node) string {
+func describe(page []byte, root ast.Node, math bool) string {
 	fragment := "" // words that are no sentence, which serve if no sentence follows at once
 	paragraphs, inNote := 0, false
 	for n := afterTitle(root); n != nil && paragraphs < describeWithin; n = n.NextSibling() {
@@ -34,7 +34,7 @@ func describe(page []byte, root ast.Node) string {
 		if !paragraph.HasChildren() {
 			src, paragraph = parseAlone(page, paragraph)
 		}
-		p := flattener{src: src, end: len(src), keepUnknownTags: true}
+		p := flattener{src: src, end: len(src), keepUnknownTags: true, keepEscapes: holdsFormula(sourceOf(src, paragraph), math)}
 		p.flatten(paragraph, 0)
 		text := strings.TrimSpace(p.text.String())
 		if text == "" {

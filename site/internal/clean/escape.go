@@ -42,8 +42,8 @@ func (w *walker) dropEscapes(block ast.Node) {
 		return
 	}
 	lines := block.(ast.BlockNode).Source()
-	whole := w.src[lines[0].Start:lines[len(lines)-1].Stop]
-	if bytes.IndexByte(whole, '\\') < 0 || w.nearlyLinks() || holdsFormula(whole) {
+	whole := sourceOf(w.src, block)
+	if bytes.IndexByte(whole, '\\') < 0 || w.nearlyLinks() || holdsFormula(whole, w.options.Math) {
 		return
 	}
 	e := escapes{src: w.src, block: block, whole: whole}
@@ -69,6 +69,15 @@ func (w *walker) dropEscapes(block ast.Node) {
 			}
 		}
 	}
+}
+
+// sourceOf returns the text of a paragraph, heading or table cell as it was written.
+func sourceOf(src []byte, block ast.Node) []byte {
+	lines := block.(ast.BlockNode).Source()
+	if len(lines) == 0 {
+		return nil
+	}
+	return src[lines[0].Start:lines[len(lines)-1].Stop]
 }
 
 // indexFrom returns the offset of the first c in s at or after from, or len(s).

@@ -7,8 +7,8 @@ import (
 )
 
 // holdsFormula reports whether a block has TeX in it, where "\," and "\{" are commands, not escapes.
-func holdsFormula(block []byte) bool {
-	return hasDollarFormula(block) || hasBracketFormula(block)
+func holdsFormula(block []byte, math bool) bool {
+	return hasDollarFormula(block) || hasBracketFormula(block, math)
 }
 
 // hasDollarFormula looks for "$$", or for "$…$" as prices and shell variables are not written.
@@ -34,8 +34,8 @@ func hasDollarFormula(block []byte) bool {
 }
 
 // hasBracketFormula looks for "\(…\)" or "\[…\]". Exporters escape ordinary brackets in the same
-// way, so it takes a command, a power or an opener alone on its line to make a formula.
-func hasBracketFormula(block []byte) bool {
+// way, so on a site without math it takes a command, a power or an opener alone on its line.
+func hasBracketFormula(block []byte, math bool) bool {
 	opener := -1
 	for at := indexFrom(block, 0, '\\'); at+1 < len(block); at = indexFrom(block, at+2, '\\') {
 		switch c := block[at+1]; {
@@ -46,7 +46,7 @@ func hasBracketFormula(block []byte) bool {
 		case opener < 0:
 		case c == ')' || c == ']' || c == ',' || c == ';' || util.IsAlphaNumeric(c):
 			inside, closes := block[opener:at], c == ')' || c == ']'
-			if !bytes.ContainsRune(inside, '`') && (!closes || bytes.ContainsRune(inside, '^')) {
+			if !bytes.ContainsRune(inside, '`') && (math || !closes || bytes.ContainsRune(inside, '^')) {
 				return true
 			}
 			opener = -1

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"docgen/site/internal/source"
+
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
@@ -60,6 +62,7 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 		w.replace(textEnd, len(bytes.TrimRight(w.src[:end], "\n")), "")
 	}
 	text, visible := plainText(w.src, n, textEnd)
+	text = withoutBadges(text, bytes.Count(w.src[textEnd:end], []byte(source.BadgeClass)))
 	slug := ""
 	if id == "" {
 		slug = w.unique(w.options.Slug(visible))
@@ -75,9 +78,19 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	if id != "" {
 		anchor = w.unique(id)
 	}
+	w.firstHeading = cmp.Or(w.firstHeading, n)
 	w.addHeading(Heading{Start: start, Level: n.Level, Text: text, Anchor: anchor})
 	w.names.pending = append(append(w.names.pending, above...), pendingAnchor{name: slug})
 	w.settleAnchors()
+}
+
+func withoutBadges(text string, badges int) string {
+	for range badges {
+		if open := strings.LastIndex(text, " ("); open > 0 {
+			text = text[:open]
+		}
+	}
+	return text
 }
 
 func (w *walker) addHeading(h Heading) {

@@ -68,6 +68,7 @@ type flattener struct {
 	src             []byte
 	end             int
 	keepUnknownTags bool
+	keepEscapes     bool
 
 	text          bytes.Buffer
 	linked        int // how many bytes of text lie in links
@@ -108,7 +109,11 @@ func (p *flattener) words(n *ast.Text) {
 		}
 		value = value.WithStop(min(at.Stop, p.end))
 	}
-	_, _ = value.WriteTo(&p.text, p.src) // a buffer takes everything
+	if p.keepEscapes {
+		p.text.Write(value.Bytes(p.src))
+	} else {
+		_, _ = value.WriteTo(&p.text, p.src) // a buffer takes everything
+	}
 	if n.SoftLineBreak() || n.HardLineBreak() {
 		p.text.WriteByte('\n')
 	}

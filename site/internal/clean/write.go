@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // An edit replaces a range of the source, which may be empty.
@@ -20,6 +21,7 @@ const (
 	insertText editKind = iota
 	tidyBlanks
 	markHeading
+	openTitle
 	replaceText
 	writeLink
 )
@@ -100,16 +102,24 @@ func (d *Document) Write(title string, resolve Resolver) Page {
 	return p
 }
 
-// promote makes the first heading the level-one heading that the page lacks, if it is the title.
+// promote writes the first heading as "# Title" if it is the title, unless a later one already is.
 func (d *Document) promote(title string) {
-	if len(d.headings) == 0 || d.headings[0].Text != title || d.hasTitle(title) {
+	if len(d.headings) == 0 || d.headings[0].Text != title || d.headings[0].Level > 1 && d.hasTitle(title) {
 		return
 	}
-	h := &d.headings[0]
-	if bytes.HasPrefix(d.src[h.Start:], []byte("######"[:h.Level]+" ")) {
-		d.replace(h.Start, h.Start+h.Level-1, "")
-		h.Level = 1
+	h, lines := &d.headings[0], d.firstHeading.Source()
+	if underlined := bytes.IndexByte(d.src[h.Start:lines[0].Start], '#') < 0; underlined {
+		if strings.HasSuffix(title, " #") { // it would be taken for a closing mark
+			return
+		}
+		for _, line := range lines[1:] {
+			d.replace(lineStart(d.src, line.Start)-1, line.Start, " ")
+		}
+		underline := lineEnd(d.src, lines[len(lines)-1].Start)
+		d.replace(underline, lineEnd(d.src, underline), "")
 	}
+	d.edits = append(d.edits, edit{start: h.Start, end: lines[0].Start, kind: openTitle})
+	h.Level = 1
 }
 
 func (d *Document) hasTitle(title string) bool {
@@ -144,6 +154,8 @@ func (d *Document) apply(p *Page, e edit, targets []Target) {
 		h := d.headings[e.index]
 		h.Start = len(p.Text)
 		p.Headings = append(p.Headings, h)
+	case openTitle:
+		p.Text = append(p.Text, "# "...)
 	case writeLink:
 		target := targets[e.index]
 		p.Text = append(p.Text, target.before...)

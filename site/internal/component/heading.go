@@ -12,7 +12,7 @@ import (
 // unspoken matches what a heading or a label does not show: tags, and the destinations of links.
 var unspoken = markup.Pattern(`</?[A-Za-z](?:[^<>"]|"[^"]*")*>|\]\([^()]*\)`)
 
-var finalComponents = markup.Pattern(`(?:\s*<[A-Z][^<>]*/>)+$`)
+var finalBadges = markup.Pattern(`(?:\s*<Badge\s[^<>]*/>)+$`)
 
 // PlainText returns a label that may hold HTML as one line of text.
 func PlainText(label string) string {
@@ -38,14 +38,13 @@ func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 			continue
 		}
 		end := start + len(words)
-		if badges := finalComponents().FindIndex(words); badges != nil && start-at == len("# ") { // they are no part of the title
-			end = start + badges[0]
-		}
 		out.Copy(text, copied, end)
-		out.WriteString(" {#" + anchor + "}")
-		if copied = end; end < start+len(words) {
-			out.WriteString("\n\n")
+		out.WriteString(" {#" + anchor)
+		if start-at == len("# ") {
+			out.WriteString(strings.Repeat(" "+source.BadgeClass, bytes.Count(finalBadges().Find(words), []byte("<"))))
 		}
+		out.WriteString("}")
+		copied = end
 	}
 	if copied == 0 {
 		return text

@@ -59,6 +59,8 @@ type Site struct {
 	RepeatMark string
 	// TermAnchors says that a list item which opens with a code span has an anchor of that name.
 	TermAnchors bool
+	// Math says that whatever stands in "\(…\)" or "\[…\]" is TeX.
+	Math bool
 	// Retitle, if not nil, makes a page's title from the heading that would otherwise be it.
 	Retitle func(doc *Doc, heading string) string
 }

@@ -26,3 +26,7 @@ func CountMarks(text []byte) int {
 
 // TooDense reports whether text is past MaxMarks.
 func TooDense(text []byte) bool { return len(text) > MaxMarks && CountMarks(text) > MaxMarks }
+
+// BadgeClass stands in a heading's attribute list once for each badge that the heading ends with,
+// as in "Wedge (new)". Badges stay in the heading's line, but are no part of a title.
+const BadgeClass = ".docgen-badge"
