@@ -216,6 +216,8 @@ func Quoted(to, text []byte) []byte {
 	start := len(to)
 	for _, char := range string(Normalize(text)) {
 		switch {
+		case 'a' <= char && char <= 'z':
+			to = append(to, byte(char))
 		case char == '`' || char == '*' || char == '\\':
 		case char > ' ':
 			to = appendFolded(to, char)

@@ -17,7 +17,7 @@
 // The store is one stream: for each page in the site's order, its record as a string and then its
 // markdown. Side by side, a record's title and headings cost next to nothing. The store's parts:
 //
-//	frames       the stream as zstd frames of up to 128 KiB, in blocks of 32 KiB so that a reader can
+//	frames       the stream as zstd frames of up to 128 KiB, in short blocks so that a reader can
 //	             stop early
 //	frame table  per frame: its end in the part u64, its end in the stream u64
 //	offsets      per page: its start in the stream u48

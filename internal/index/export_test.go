@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // Parts returns a copy of each part of a sound file.
@@ -37,7 +35,7 @@ func Repack(parts [][]byte, change func(stream []byte)) {
 	u.open(parts[framePart])
 	u.fill(int(le.Uint64(parts[frameTablePart][8:])))
 	change(u.data)
-	parts[framePart] = newPacker(zstd.SpeedFastest).pack(u.data).packed
+	parts[framePart] = newPacker(quick).pack(u.data).packed
 	le.PutUint64(parts[frameTablePart], uint64(len(parts[framePart])))
 }
 

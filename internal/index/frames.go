@@ -13,7 +13,6 @@ import (
 // average after half.
 const (
 	frameSize = 128 << 10
-	blockSize = 32 << 10
 	frameRow  = 16
 )
 
@@ -23,20 +22,34 @@ type frame struct {
 	size   int // unpacked
 }
 
-// packer compresses frames for one goroutine.
-type packer struct{ encoder *zstd.Encoder }
+// effort is a balance between size and speed.
+type effort struct {
+	level     zstd.EncoderLevel
+	blockSize int
+}
 
-func newPacker(level zstd.EncoderLevel) packer {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // fails only on bad options
+var (
+	tight = effort{zstd.SpeedBetterCompression, 32 << 10}
+	quick = effort{zstd.SpeedDefault, 16 << 10}
+)
+
+// packer compresses frames for one goroutine.
+type packer struct {
+	effort
+	encoder *zstd.Encoder
+}
+
+func newPacker(e effort) packer {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(e.level), // fails only on bad options
 		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
-	return packer{encoder}
+	return packer{e, encoder}
 }
 
 // pack makes one frame of data. Nothing in it can fail, since it writes to memory.
 func (p packer) pack(data []byte) frame {
 	packed := bytes.NewBuffer(make([]byte, 0, len(data)/3))
 	p.encoder.Reset(packed)
-	for block := range slices.Chunk(data, blockSize) {
+	for block := range slices.Chunk(data, p.blockSize) {
 		_ = p.encoder.Flush()
 		_, _ = p.encoder.Write(block)
 	}

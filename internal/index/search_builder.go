@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // searchBuilder collects analysed pages, in the site's order, into the search half.
@@ -146,7 +144,7 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 		named = entriesOf(b.vocabulary, text, nameMark, &names)
 	})
 	mentioned := entriesOf(b.vocabulary, text, "", &b.mentions)
-	ids := newPacker(zstd.SpeedDefault).pack(b.ids)
+	ids := newPacker(quick).pack(b.ids)
 	b.totals.IDBytes = ids.size
 	working.Wait()
 

@@ -24,27 +24,22 @@ func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
 // readLengths fills postings with the lengths of their codes: the counts of zeros before each one
 // bit, from the end of data backwards. The first number has none.
 func readLengths(to []Posting, data []byte, valued bool) {
-	var word uint64
-	base, previous := -64, -1
-	next := func() uint32 {
-		for word == 0 {
-			base += 64
-			word = wordFromEnd(data, base/8)
-		}
-		at := base + bits.TrailingZeros64(word)
-		zeros := at - previous - 1
-		word, previous = word&(word-1), at
-		return uint32(zeros)
+	slot, step := 1, 1 // two slots to a posting: its number, then its value
+	if !valued {
+		slot, step = 2, 2
+		clear(to)
 	}
-	if to[0].Value = 0; !valued {
-		for i := 1; i < len(to); i++ {
-			to[i] = Posting{Number: next()}
+	previous := -1
+	for base := 0; slot < 2*len(to); base += 64 {
+		for word := wordFromEnd(data, base/8); word != 0 && slot < 2*len(to); word &= word - 1 {
+			at := base + bits.TrailingZeros64(word)
+			if zeros := uint32(at - previous - 1); slot&1 == 0 {
+				to[slot/2].Number = zeros
+			} else {
+				to[slot/2].Value = zeros
+			}
+			slot, previous = slot+step, at
 		}
-		return
-	}
-	to[0].Value = next()
-	for i := 1; i < len(to); i++ {
-		to[i] = Posting{next(), next()}
 	}
 }
 

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-
 	"docgen/internal/passage"
 	"docgen/site"
 )
@@ -106,8 +104,7 @@ func (w *Writer) submit() {
 }
 
 func (w *Writer) work() {
-	analyser, packer := w.search.newAnalyser(), newPacker(zstd.SpeedBetterCompression)
-	tight := true
+	analyser, packer := w.search.newAnalyser(), newPacker(tight)
 	var cutter passage.Cutter
 	var stream, record []byte
 	for b := range w.todo {
@@ -115,8 +112,8 @@ func (w *Writer) work() {
 		case b.analysed.mentions = <-w.spare:
 		default:
 		}
-		if tight && b.number >= tightBatches {
-			packer, tight = newPacker(zstd.SpeedDefault), false
+		if packer.effort == tight && b.number >= tightBatches {
+			packer = newPacker(quick)
 		}
 		stream = stream[:0]
 		for _, page := range b.pages {

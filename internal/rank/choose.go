@@ -1,11 +1,7 @@
 package rank
 
 import (
-	"bytes"
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"docgen/internal/index"
 )
@@ -15,43 +11,36 @@ const (
 	firstRead = 8
 	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
 	mostRead = 16
-	// The best pages get more of their passages read, as they are the likeliest to hold the answer.
-	closelyRead = 3
-	// Passages that score this much less than their page's best are not worth reading.
-	farBehind       = 0.2
-	mostHitsPerPage = 3
+	// When this many pages have been tried for a phrase, the rest are tried all at once.
+	siftAfter = 40
 )
-
-// option is a passage that has been read and may become a hit.
-type option struct {
-	Hit
-	reading *reading
-	copies  int // of it among the chosen hits
-}
 
 // chooser reads candidates only as far as the next hit needs.
 type chooser struct {
-	matcher    *matcher
-	lex        lexicon
-	stores     []*index.Reader
-	unread     []candidate
-	read       int // pages
-	sawLiteral bool
-	options    []option
-	chosen     []option
+	*pageReader
+	ahead headStart
+
+	unread      []candidate
+	tried, read int // pages; one that lacks a phrase is only tried
+	sawLiteral  bool
+	options     []option
+	chosen      []option
 }
 
 func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit {
-	c := chooser{matcher: newMatcher(q), lex: lex}
-	for _, x := range indexes {
-		store := x.NewReader()
-		defer store.Release()
-		c.stores = append(c.stores, store)
-	}
+	searching.Add(1)
+	defer searching.Add(-1)
+	m := *newMatcher(q)
+	c := chooser{pageReader: newPageReader(indexes, lex, m)}
+	defer c.release()
 	if len(q.concepts) > 0 {
 		c.unread = candidates(lex, q, request.Category)
 	} else {
 		c.unread = c.titled(q.text, request.Category)
+	}
+	if likely := first(request.Limit, c.unread); len(likely) > 2 && len(q.phrases) == 0 && hasIdleCore() {
+		c.ahead.begin(indexes, newPageReader(indexes, lex, m), likely)
+		defer c.ahead.reading.Wait()
 	}
 	var hits []Hit
 	for len(hits) < request.Limit {
@@ -59,7 +48,7 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 		if !ok {
 			break
 		}
-		next.Excerpt = c.matcher.excerpt(next, len(hits))
+		next.Excerpt = c.excerpt(next, len(hits))
 		hits = append(hits, next.Hit)
 	}
 	return hits
@@ -90,15 +79,14 @@ func (c *chooser) next() (option, bool) {
 			}
 		}
 		if len(c.unread) > 0 && (best < 0 || c.mayBeat(&c.unread[0], &c.options[best])) {
-			c.readPage(c.unread[0])
-			c.unread = c.unread[1:]
+			c.readNext()
 			continue
 		}
 		if best < 0 {
 			return option{}, false
 		}
 		chosen := c.options[best]
-		if len(c.chosen) > 0 && chosen.Score.Total()-chosen.Score.Repeat < tuned.leastOfBest*c.chosen[0].Score.Total() && len(c.matcher.phrases) == 0 {
+		if len(c.chosen) > 0 && chosen.Score.Total()-chosen.Score.Repeat < tuned.leastOfBest*c.chosen[0].Score.Total() && len(c.phrases) == 0 {
 			return option{}, false
 		}
 		c.options, c.chosen = slices.Delete(c.options, best, best+1), append(c.chosen, chosen)
@@ -114,43 +102,17 @@ func (c *chooser) next() (option, bool) {
 // it is if it is ahead without that, or close behind and few have been read.
 func (c *chooser) mayBeat(next *candidate, best *option) bool {
 	behind := best.Score.Total() - best.Score.Close - next.total
-	if len(c.matcher.literals) > 0 && len(c.matcher.words) <= longestName && !c.sawLiteral && c.read < mostRead {
+	if len(c.literals) > 0 && len(c.words) <= longestName && !c.sawLiteral && c.read < mostRead {
 		return true
 	}
 	return behind < 0 || c.read < firstRead && behind < tuned.withinReach
 }
 
-func (c *chooser) readPage(from candidate) {
-	store, layout := c.stores[from.index], c.lex.searchers[from.index].Layout()
-	page := layout.Record(store, from.page)
-	title := c.matcher.scan([]byte(page.Title))
-	wanted := 1
-	if c.read < closelyRead && !from.named {
-		wanted = mostPassages
-	}
-	var options []option
-	for _, p := range from.passages {
-		if len(options) == wanted || len(options) > 0 && p.behind > farBehind {
-			break
-		}
-		if from.named {
-			p = scoredPassage{}
-		}
-		if r := c.matcher.read(store, page, p.number, title); r != nil {
-			hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
-			hit.Score.Passage -= tuned.passage * p.behind
-			hit.Score.Close, c.sawLiteral = r.close, c.sawLiteral || r.literal > 0 || from.named
-			options = append(options, option{Hit: hit, reading: r})
-		}
-	}
-	if len(options) == 0 {
-		return
-	}
-	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Score.Total(), a.Score.Total()) })
-	if page.Size <= ShortPage {
-		options = options[:1]
-	}
-	for _, o := range first(mostHitsPerPage, options) {
+func (c *chooser) readNext() {
+	from := &c.unread[0]
+	options := c.ahead.optionsOf(c.pageReader, from, c.read)
+	for _, o := range options {
+		c.sawLiteral = c.sawLiteral || o.reading.literal > 0 || o.Named
 		for i := range c.chosen {
 			o.holdBack(&c.chosen[i])
 		}
@@ -158,52 +120,8 @@ func (c *chooser) readPage(from candidate) {
 			c.options = append(c.options, o)
 		}
 	}
-	c.read++
-}
-
-// ShortPage is the size up to which a page is one hit, to be read whole.
-const ShortPage = 4000
-
-// holdBack lowers an option's score as far as it repeats a hit that has been chosen.
-func (o *option) holdBack(chosen *option) {
-	var share float32
-	switch {
-	case o.Page == chosen.Page:
-		share = tuned.samePage
-	case o.Page.Variant != "" && o.Page.Variant != chosen.Page.Variant && sameAddress(o.Page, chosen.Page):
-		o.copies = mostCopies
-	case !o.Named && len(o.reading.bestText()) >= shortestSentence && bytes.Equal(o.reading.bestText(), chosen.reading.bestText()):
-		share = tuned.sameText
-		o.copies++
-	case o.Page.Title == chosen.Page.Title && path.Base(o.Page.ID) == path.Base(chosen.Page.ID):
-		share = tuned.sameName
-		if o.Page.Description == chosen.Page.Description {
-			o.copies++
-		}
+	c.unread, c.tried, c.read = c.unread[1:], c.tried+1, c.read+min(1, len(options))
+	if c.tried == siftAfter && len(c.phrases) > 0 {
+		c.unread = c.sift(c.unread)
 	}
-	// Each further repeat weighs double, so that a twin may follow but a crowd may not.
-	if share > 0 {
-		o.Score.Repeat = max(2*o.Score.Repeat-share*(o.Score.Total()-o.Score.Repeat), -0.9*(o.Score.Total()-o.Score.Repeat))
-	}
-}
-
-// A reply shows no more than this many hits that say the same.
-const mostCopies = 3
-
-func (o option) isCrowdedOut() bool { return o.copies >= mostCopies }
-
-// sameAddress reports whether two pages are at one address but for a step that names their variant.
-func sameAddress(a, b *index.Record) bool {
-	x, y := strings.Split(a.ID, "/"), strings.Split(b.ID, "/")
-	for len(x) > 1 && len(y) > 1 && x[0] == y[0] {
-		x, y = x[1:], y[1:]
-	}
-	return slices.Equal(x[1:], y) || slices.Equal(x, y[1:]) || len(x) > 1 && slices.Equal(x[1:], y[1:])
-}
-
-func (r *reading) bestText() []byte {
-	if len(r.units) == 0 {
-		return nil
-	}
-	return r.text[r.units[r.best].start:r.units[r.best].end]
 }

@@ -3,6 +3,8 @@ package rank
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -145,8 +147,8 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 }
 
 func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
-	s := newRandomSite(t, 12, 18)
-	for range 150 {
+	s := newRandomSite(t, 12, 120)
+	for range 40 {
 		words := strings.Fields(string(s.pages[s.IntN(len(s.pages))].Text))
 		start := s.IntN(len(words))
 		text := strings.Join(first(2+s.IntN(3), words[start:]), " ")
@@ -165,7 +167,7 @@ func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
 				want = append(want, page.ID)
 			}
 		}
-		result := mustSearch(t, Request{Query: `"` + text + `"`, Limit: 100}, s.x)
+		result := mustSearch(t, Request{Query: `"` + text + `"`, Limit: 1000}, s.x)
 		if result.PhraseMissing != (want == nil) {
 			t.Fatalf("%q is in %v, but missing is %v", text, want, result.PhraseMissing)
 		}
@@ -211,6 +213,20 @@ func TestMatcherSeesEveryTerm(t *testing.T) {
 			if only.add(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {
 				t.Fatalf("%v is in %s, but was not seen", c.variants, page.ID)
 			}
+		}
+	}
+}
+
+func TestASecondCoreChangesNothing(t *testing.T) {
+	s := newRandomSite(t, 15, 100)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for range 50 {
+		request := Request{Query: indextest.Words(s.Rand, 6), Limit: 10}
+		runtime.GOMAXPROCS(1)
+		alone := mustSearch(t, request, s.x)
+		runtime.GOMAXPROCS(2)
+		if helped := mustSearch(t, request, s.x); !reflect.DeepEqual(helped, alone) {
+			t.Fatalf("%q finds %v on two cores and %v on one", request.Query, pageIDs(helped), pageIDs(alone))
 		}
 	}
 }

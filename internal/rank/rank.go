@@ -3,10 +3,10 @@
 // A search has four steps, each of which narrows the next:
 //
 //  1. The query's words become concepts: the terms of the indexes that may stand for each word,
-//     found through stems and trigrams (query.go, concepts.go, repair.go).
+//     found through stems and trigrams (query.go, concepts.go, repair.go, synonyms.go, weigh.go).
 //  2. The postings of those terms score every passage and page that has one (board.go, score.go).
-//  3. The best pages' best passages are read, which shows how closely the words stand (read.go).
-//  4. Hits are taken in order, with repeats held back (choose.go), each with an excerpt (excerpt.go).
+//  3. The best pages' best passages are read, which shows how closely the words stand (pages.go, read.go).
+//  4. Hits are taken in order, with repeats held back (choose.go, repeats.go), each with an excerpt (excerpt.go).
 //
 // Several indexes are ranked as one collection: they share their word statistics.
 package rank
