@@ -102,7 +102,8 @@ func TestEachRefusalHasItsOwnError(t *testing.T) {
 func TestAnotherSearchVersionIsDerivedAgain(t *testing.T) {
 	info, pages := randomSite(t, 60)
 	for _, file := range [][]byte{smallFile(t), indextest.Bytes(t, info, pages)} {
-		foreign := append(index.Parts(file)[:index.StoreParts], []byte("a search half"), []byte("of another shape"))
+		foreign := index.Parts(file)[:index.StoreParts]
+		foreign = append(foreign, []byte("a search half"), []byte("of another shape"))
 		want, _ := answersOf(file)
 		if got, _ := answersOf(index.Assemble(foreign, 1)); got != want || want == "" {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
