@@ -5,16 +5,20 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sort"
 	"sync"
 
 	"docgen/internal/index"
 )
 
-// board holds the running scores of one index's passages and pages.
+// pageRange is the pages from first up to end in one of the indexes searched.
+type pageRange struct{ index, first, end int }
+
+// board holds the running scores of a range of pages and their passages.
 type board struct {
 	searcher *index.Searcher
-	position int // among the indexes searched
-	layout   index.Layout
+	pageRange
+	layout index.Layout
 
 	passages []float32 // scores
 	pages    []pageTally
@@ -34,13 +38,13 @@ type mention struct {
 // sync.Pool would drop them at every collection.
 var boards = sync.OnceValue(func() chan *board { return make(chan *board, runtime.GOMAXPROCS(0)) })
 
-func newBoard(s *index.Searcher, position int) *board {
+func newBoard(s *index.Searcher, pages pageRange) *board {
 	b := new(board)
 	select {
 	case b = <-boards():
 	default:
 	}
-	b.searcher, b.position, b.layout = s, position, s.Layout()
+	b.searcher, b.pageRange, b.layout = s, pages, s.Layout()
 	b.passages = slices.Grow(b.passages[:0], s.Passages())[:s.Passages()]
 	b.pages = slices.Grow(b.pages[:0], s.Pages())[:s.Pages()]
 	return b
@@ -48,9 +52,10 @@ func newBoard(s *index.Searcher, position int) *board {
 
 // release wipes the board for the next search. A search that fails leaves its board to the collector.
 func (b *board) release() {
-	if len(b.touched) > len(b.pages)/8 {
-		clear(b.passages)
-		clear(b.pages)
+	if len(b.touched) > (b.end-b.first)/8 {
+		first, end := b.passageRange()
+		clear(b.passages[first:end])
+		clear(b.pages[b.first:b.end])
 	} else {
 		for _, page := range b.touched {
 			first, end := b.layout.Passages(int(page))
@@ -63,6 +68,27 @@ func (b *board) release() {
 	case boards() <- b:
 	default:
 	}
+}
+
+func (b *board) passageRange() (first, end int) {
+	first, _ = b.layout.Passages(b.first)
+	_, end = b.layout.Passages(b.end - 1)
+	return first, end
+}
+
+// within returns the postings whose key is from first up to end.
+func within(postings []index.Posting, first, end int, key func(index.Posting) uint32) []index.Posting {
+	before := func(limit int) int {
+		return sort.Search(len(postings), func(i int) bool { return int(key(postings[i])) >= limit })
+	}
+	return postings[before(first):before(end)]
+}
+
+func passageOf(p index.Posting) uint32 { return p.Number }
+
+func pageOf(p index.Posting) uint32 {
+	page, _ := p.Name()
+	return page
 }
 
 func (b *board) touch(page uint32) *pageTally {
@@ -88,8 +114,8 @@ func (b *board) score(q *query, s *scales) {
 
 func (b *board) scoreNames(c *concept, stamp uint8) {
 	for _, v := range c.variants {
-		b.postings = b.searcher.NamePostings(b.postings, v.names[b.position])
-		for _, p := range b.postings {
+		b.postings = b.searcher.NamePostings(b.postings, v.names[b.index])
+		for _, p := range within(b.postings, b.first, b.end, pageOf) {
 			page, field := p.Name()
 			b.touch(page).addName(c, stamp, v, field, p.Value)
 		}
@@ -99,11 +125,12 @@ func (b *board) scoreNames(c *concept, stamp uint8) {
 // gatherMentions merges the lists of a concept's variants, the longest last so that it is copied once.
 func (b *board) gatherMentions(c *concept, s *scales) {
 	b.found = b.found[:0]
+	first, end := b.passageRange()
 	for _, v := range slices.SortedStableFunc(slices.Values(c.variants), func(x, y variant) int {
 		return cmp.Compare(x.allMentions.Count, y.allMentions.Count)
 	}) {
-		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.position])
-		b.found, b.spare = merge(b.spare, b.found, b.postings, v.fit, &s.times), b.found
+		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.index])
+		b.found, b.spare = merge(b.spare, b.found, within(b.postings, first, end, passageOf), v.fit, &s.times), b.found
 	}
 }
 
@@ -127,7 +154,7 @@ func merge(to, found []mention, postings []index.Posting, fit float32, times *[2
 // scoreMentions goes through the passages in order, a page at a time.
 func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
 	for found := b.found; len(found) > 0; {
-		page := b.layout.PageOf(found[0].passage)
+		page := min(max(b.layout.PageOf(found[0].passage), uint32(b.first)), uint32(b.end-1)) // so it is, unless the file lies
 		_, end := b.layout.Passages(int(page))
 		tally, weight := b.touch(page), c.weight
 		if tally.isNamedBy(stamp) { // a word that names the page says little about where in it to look

@@ -36,20 +36,53 @@ func bestFirst(a, b candidate) int {
 	return cmp.Or(a.index-b.index, a.page-b.page)
 }
 
+// Fewer postings than this are scored in about the time that it takes to wake a second core.
+var worthSharing = 20_000
+
+func (q *query) postings() (n int) {
+	for _, c := range q.concepts {
+		for _, v := range c.variants {
+			if n += v.allNames.Count; !c.namesOnly {
+				n += v.allMentions.Count
+			}
+		}
+	}
+	return n
+}
+
 // candidates scores every index and returns the best pages. With a phrase it returns all that have
 // its words, since only reading them tells which have it.
-func candidates(lex lexicon, q *query, category string) []candidate {
-	var all []candidate
-	s := newScales(q.size)
+func candidates(indexes []*index.Index, lex lexicon, q *query, category string) []candidate {
+	s, helped := newScales(q.size), hasIdleCore() && q.postings() > worthSharing
+	var ranges []pageRange
 	for i, searcher := range lex.searchers {
-		wanted := slices.Index(searcher.Categories(), category)
-		if category != "" && wanted < 0 {
-			continue
+		half, end := 0, searcher.Pages()
+		if helped && len(lex.searchers) == 1 {
+			half = end / 2
+			ranges = append(ranges, pageRange{i, 0, half})
 		}
-		b := newBoard(searcher, i)
+		ranges = append(ranges, pageRange{i, half, end})
+	}
+	best := func(job int) []candidate {
+		searcher := lex.searchers[ranges[job].index]
+		wanted := slices.Index(searcher.Categories(), category)
+		if category != "" && wanted < 0 || ranges[job].first == ranges[job].end {
+			return nil
+		}
+		b := newBoard(searcher, ranges[job])
 		b.score(q, s)
-		all = append(all, b.candidates(q, s, wanted)...)
+		found := b.candidates(q, s, wanted)
 		b.release()
+		return found
+	}
+	var scoring shared[[]candidate]
+	if helped {
+		scoring.help(indexes, len(ranges), best)
+		defer scoring.wait()
+	}
+	var all []candidate
+	for job := range ranges {
+		all = append(all, scoring.result(job, func() []candidate { return best(job) })...)
 	}
 	slices.SortFunc(all, bestFirst)
 	if len(q.phrases) > 0 {
@@ -71,7 +104,7 @@ func (b *board) candidates(q *query, s *scales, category int) []candidate {
 		}
 		score := b.pages[page].score(&b.layout, page, s)
 		if total := score.Total(); total >= least {
-			best = append(best, candidate{index: b.position, page: page, score: score, total: total})
+			best = append(best, candidate{index: b.index, page: page, score: score, total: total})
 		}
 		if len(best) == 2*mostCandidates && allowed == nil {
 			slices.SortFunc(best, bestFirst)

@@ -18,7 +18,7 @@ const (
 // chooser reads candidates only as far as the next hit needs.
 type chooser struct {
 	*pageReader
-	ahead headStart
+	ahead shared[[]option]
 
 	unread      []candidate
 	tried, read int // pages; one that lacks a phrase is only tried
@@ -34,13 +34,15 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 	c := chooser{pageReader: newPageReader(indexes, lex, m)}
 	defer c.release()
 	if len(q.concepts) > 0 {
-		c.unread = candidates(lex, q, request.Category)
+		c.unread = candidates(indexes, lex, q, request.Category)
 	} else {
 		c.unread = c.titled(q.text, request.Category)
 	}
 	if likely := first(request.Limit, c.unread); len(likely) > 2 && len(q.phrases) == 0 && hasIdleCore() {
-		c.ahead.begin(indexes, newPageReader(indexes, lex, m), likely)
-		defer c.ahead.reading.Wait()
+		second := newPageReader(indexes, lex, m)
+		defer second.release()
+		c.ahead.help(indexes, len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
+		defer c.ahead.wait()
 	}
 	var hits []Hit
 	for len(hits) < request.Limit {
@@ -110,7 +112,7 @@ func (c *chooser) mayBeat(next *candidate, best *option) bool {
 
 func (c *chooser) readNext() {
 	from := &c.unread[0]
-	options := c.ahead.optionsOf(c.pageReader, from, c.read)
+	options := c.ahead.result(c.read, func() []option { return c.optionsOf(from, c.read) })
 	for _, o := range options {
 		c.sawLiteral = c.sawLiteral || o.reading.literal > 0 || o.Named
 		for i := range c.chosen {

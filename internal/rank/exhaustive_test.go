@@ -134,7 +134,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates(newLexicon(s.searcher), q, "")
+		got := candidates([]*index.Index{s.x}, newLexicon(s.searcher), q, "")
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}
@@ -220,6 +220,8 @@ func TestMatcherSeesEveryTerm(t *testing.T) {
 func TestASecondCoreChangesNothing(t *testing.T) {
 	s := newRandomSite(t, 15, 100)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	defer func(usual int) { worthSharing = usual }(worthSharing)
+	worthSharing = 0
 	for range 50 {
 		request := Request{Query: indextest.Words(s.Rand, 6), Limit: 10}
 		runtime.GOMAXPROCS(1)

@@ -2,10 +2,7 @@ package rank
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"docgen/internal/index"
 )
@@ -97,44 +94,4 @@ func (r *pageReader) sift(pages []candidate) []candidate {
 	pages = slices.DeleteFunc(pages, func(c candidate) bool { return len(c.passages) == 0 })
 	slices.SortFunc(pages, bestFirst)
 	return pages
-}
-
-// headStart reads the first candidates on a second core, from the last of them backwards, until it
-// meets the chooser coming the other way. It changes when a page is read and never what is found.
-type headStart struct {
-	pages   []sharedPage
-	reading sync.WaitGroup
-}
-
-type sharedPage struct {
-	once    sync.Once
-	options []option // nil if reading it failed
-}
-
-var searching atomic.Int32
-
-// hasIdleCore reports whether a search can take a second core from no other search.
-func hasIdleCore() bool { return 2*int(searching.Load()) <= runtime.GOMAXPROCS(0) }
-
-func (h *headStart) begin(indexes []*index.Index, r *pageReader, pages []candidate) {
-	h.pages = make([]sharedPage, len(pages))
-	h.reading.Go(func() {
-		defer r.release()
-		_ = index.Guard(indexes, func() { // the chooser reads a failed page again, and reports it
-			for i := len(pages) - 1; i > 0; i-- {
-				h.pages[i].once.Do(func() { h.pages[i].options = r.optionsOf(&pages[i], i) })
-			}
-		})
-	})
-}
-
-// optionsOf is [pageReader.optionsOf], unless the page has been read already.
-func (h *headStart) optionsOf(r *pageReader, from *candidate, before int) []option {
-	if before < len(h.pages) {
-		page := &h.pages[before]
-		if page.once.Do(func() { page.options = r.optionsOf(from, before) }); page.options != nil {
-			return page.options
-		}
-	}
-	return r.optionsOf(from, before)
 }
