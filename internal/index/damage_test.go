@@ -145,7 +145,7 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, part uint8, offset uint16, patch []byte, cut bool) {
 		parts := index.Parts(file)
 		apply := func(data []byte) int {
-			at := int(offset) % (len(data) + 1)
+			at := int(offset>>1) % (len(data) + 1)
 			return at + copy(data[at:], patch)
 		}
 		if int(part) >= len(parts) {
@@ -153,10 +153,9 @@ func FuzzReader(f *testing.F) {
 		} else if end := apply(parts[part]); cut {
 			parts[part] = parts[part][:end]
 		}
-		for ahead := range uint32(2) {
-			if _, err := answersOf(index.Assemble(parts, ahead)); err != nil && err.Error() == "" {
-				t.Error("an error without a message")
-			}
+		// An odd offset also has the search half derived again from the changed store.
+		if _, err := answersOf(index.Assemble(parts, uint32(offset&1))); err != nil && err.Error() == "" {
+			t.Error("an error without a message")
 		}
 	})
 }

@@ -30,6 +30,7 @@ type chooser struct {
 func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit {
 	searching.Add(1)
 	defer searching.Add(-1)
+	defer warm.Store(true)
 	m := *newMatcher(q)
 	c := chooser{pageReader: newPageReader(indexes, lex, m)}
 	defer c.release()

@@ -8,10 +8,14 @@ import (
 	"docgen/internal/index"
 )
 
-var searching atomic.Int32
+var (
+	searching atomic.Int32
+	warm      atomic.Bool // the process has finished a search
+)
 
-// hasIdleCore reports whether a search can take a second core from no other search.
-func hasIdleCore() bool { return 2*int(searching.Load()) <= runtime.GOMAXPROCS(0) }
+// hasIdleCore reports whether a search can take a second core from no other search. A process's
+// first search does not: it is mostly page faults, and a second core would double them.
+func hasIdleCore() bool { return warm.Load() && 2*int(searching.Load()) <= runtime.GOMAXPROCS(0) }
 
 // shared is numbered jobs that a search asks for from the first on, while a second core may do them
 // from the last backwards. That changes when a job is done, and never its result.
