@@ -47,7 +47,8 @@ const (
 	bad
 )
 
-func (s *fileSource) load(context.Context) (m *mapping, err error) {
+func (s *fileSource) load(ctx context.Context) (m *mapping, err error) {
+	s.yieldToFirstCall(ctx)
 	now, _ := os.Stat(s.path) // if it is missing, opening it says so
 	if s.state == unopened {
 		s.seen, s.seenAt, s.state = now, time.Now(), uncopied
@@ -74,6 +75,18 @@ func (s *fileSource) load(context.Context) (m *mapping, err error) {
 		s.failure = err
 	}
 	return m, s.failure
+}
+
+// yieldToFirstCall puts off the copy of a large file for a moment, since it would compete with a
+// client's first call for the cores and for fresh memory.
+func (s *fileSource) yieldToFirstCall(ctx context.Context) {
+	const large, moment = 16 << 20, 40 * time.Millisecond
+	if s.state == uncopied && s.seen != nil && s.seen.Size() > large {
+		select {
+		case <-time.After(moment):
+		case <-ctx.Done():
+		}
+	}
 }
 
 func (s *fileSource) pause(bool) time.Duration { return pollInterval }
