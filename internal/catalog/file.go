@@ -24,7 +24,8 @@ var (
 // fileSource is an index file that is not ours.
 //
 // The first load maps the file itself, which costs microseconds. But `cp` over a mapped file
-// destroys the mapping, so every later load, starting at once, maps a private copy on disk.
+// destroys the mapping, so a second load soon follows. It and every later one
+// maps a private copy on disk.
 type fileSource struct {
 	path  string
 	cache *cache
