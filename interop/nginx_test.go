@@ -84,7 +84,7 @@ func TestReplicas(t *testing.T) {
 	}
 
 	waitFor("the load has begun", &calls, 500)
-	run(t, docgen, "build", kilnDocs, "--out", dist, "--base-url", "https://new.example/")
+	run(t, docgen, "build", kilnDocs, "--out", dist, "--base-url", "https://new.example/second/edition/")
 	waitFor("both replicas serve the new index", &streak, 500)
 	must(t, first.stop())
 	waitFor("one replica has carried on", &calls, calls.Load()+500)

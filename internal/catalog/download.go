@@ -80,7 +80,7 @@ func (s *remoteSource) request(u *url.URL, current bool) fetch.Request {
 		r.MaxBytes = maxIndexBytes
 	}
 	if current {
-		r.Validators = s.notes.Validators
+		r.Validators = s.notes.validatorsAt(time.Now())
 	}
 	return r
 }

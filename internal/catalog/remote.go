@@ -134,3 +134,15 @@ func (s *remoteSource) refresh(ctx context.Context, e entry) error {
 	}
 	return fmt.Errorf("%s: found no llms.idx, llms.txt or llms-full.txt to read:\n%w", fetch.Display(s.url), errors.Join(missing...))
 }
+
+// validatorsAt returns the validators to send. Servers make them from a file's time in whole
+// seconds, so a copy fetched in the second of its change may have missed another. It is fetched
+// whole once more when that second is over.
+func (n remoteNotes) validatorsAt(now time.Time) fetch.Validators {
+	changed, err := http.ParseTime(n.LastModified)
+	over := changed.Add(time.Second)
+	if err == nil && !n.Fetched.Before(changed) && n.Fetched.Before(over) && now.After(over) {
+		return fetch.Validators{}
+	}
+	return n.Validators
+}
