@@ -29,6 +29,7 @@ func collectForBuild() (done func()) {
 		return func() {}
 	}
 	ballast := make([]byte, ballastSize)
+	preferHugePages()
 	percent, limit := debug.SetGCPercent(growthPercent), debug.SetMemoryLimit(-1)
 	stop := make(chan struct{})
 	var following sync.WaitGroup
