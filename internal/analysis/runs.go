@@ -8,7 +8,7 @@ package analysis
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,12 +18,22 @@ import (
 // Normalize gives text the form that [Runs] expects: NFKC, so that full-width letters, half-width
 // kana and decomposed accents equal their usual spelling. It copies only text that changes.
 func Normalize(text []byte) []byte {
-	for rest := text; len(rest) > 0; rest = rest[min(8, len(rest)):] { // most text is ASCII, which is quicker to tell
-		if len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&0x8080808080808080 != 0 || len(rest) < 8 && slices.Max(rest) >= utf8.RuneSelf {
-			return norm.NFKC.Bytes(text)
-		}
+	if isASCII(text) { // as most is, which is quicker to tell
+		return text
 	}
-	return text
+	return norm.NFKC.Bytes(text)
+}
+
+// isASCII reports whether text is all ASCII.
+func isASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= 16; text = text[16:] {
+		all |= binary.LittleEndian.Uint64(text) | binary.LittleEndian.Uint64(text[8:])
+	}
+	for _, c := range text {
+		all |= uint64(c)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // Runs steps through normalized text. It passes over the destinations of markdown links.
@@ -52,11 +62,8 @@ func (r *Runs) Next() bool {
 		c := text[i]
 		switch {
 		case asciiClass[c] == wordByte:
-			end := i + 1
-			for end < len(text) && asciiClass[text[end]] == wordByte {
-				end++
-			}
-			if end < len(text) && text[end] == ' ' && i > 0 && text[i-1] == ' ' { // the usual word
+			end := asciiWordEnd(text, i)
+			if end < len(text) && endsRun[text[end]] && i > 0 && text[i-1] != '-' { // the usual word
 				r.Start, r.End, r.next = i, end, end+1
 			} else {
 				r.word(i, end)
@@ -81,6 +88,24 @@ func (r *Runs) Next() bool {
 	}
 	r.next = len(text)
 	return false
+}
+
+// asciiWordEnd passes over letters and digits eight bytes at a time, without a branch on each. Within
+// eight bytes of the end of text it may stop early.
+func asciiWordEnd(text []byte, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= cap(text) && i < len(text); i += 8 {
+		all := binary.LittleEndian.Uint64(text[i : i+8])
+		low := all &^ tops
+		folded := low | 0x20*ones
+		letters := (folded + (0x80-'a')*ones) &^ (folded + (0x7F-'z')*ones)
+		digits := (low + (0x80-'0')*ones) &^ (low + (0x7F-'9')*ones)
+		if others := (all | ^(letters | digits)) & tops; others != 0 {
+			i += bits.TrailingZeros64(others) / 8
+			break
+		}
+	}
+	return min(i, len(text))
 }
 
 // word takes letters and digits with the punctuation that joins them: "--dry-run", "a::b", "c++".
@@ -114,7 +139,7 @@ func startsFlag(before []byte) bool {
 }
 
 func wordEnd(text []byte, i int) int {
-	for i < len(text) {
+	for i = asciiWordEnd(text, i); i < len(text); {
 		if asciiClass[text[i]] == wordByte {
 			i++
 			continue
@@ -225,4 +250,12 @@ var asciiClass = func() (class [256]uint8) {
 		class[c] = jointByte
 	}
 	return class
+}()
+
+// endsRun holds the bytes that neither carry a word on nor start anything themselves.
+var endsRun = func() (ends [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		ends[c] = asciiClass[c] == 0 && c != '+' && c != '#' && c != ']'
+	}
+	return ends
 }()

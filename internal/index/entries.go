@@ -45,13 +45,14 @@ func entriesOf(v *vocabulary, text, mark string, lists *growingLists) *entries {
 		if list == nil {
 			continue
 		}
-		start, end := v.bounds(int(key))
+		known := v.terms[key]
+		term := text[known.start:known.end()]
 		listed, isWord := true, false
 		if mark == "" {
-			listed, isWord = worth(text[start:end], v.forms[key], list)
+			listed, isWord = worth(term, known.form, list)
 		}
 		if listed {
-			e.terms = append(e.terms, entry{term: text[start:end], key: key, isWord: isWord})
+			e.terms = append(e.terms, entry{term: term, key: key, isWord: isWord})
 		}
 	}
 	e.sort()

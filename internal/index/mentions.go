@@ -35,10 +35,25 @@ var mentionKinds = [...]struct {
 
 const mostTimes = 5
 
-var mentionOf = func() (table [Defined + 1][mostTimes + 1]Mention) {
+// tally is how often a term has occurred in a passage, up to mostTimes, and its strongest place.
+type tally uint8
+
+func tallyOf(place Place, times uint8) tally { return tally(place)<<3 | tally(min(times, mostTimes)) }
+
+// counted gives the tally that follows from another by one more occurrence in a place.
+var counted = func() (table [Defined + 1][32]tally) {
+	for place := range Defined + 1 {
+		for before := range table[place] {
+			table[place][before] = tallyOf(max(place, Place(before>>3)), uint8(before&7)+1)
+		}
+	}
+	return table
+}()
+
+var mentionOf = func() (table [32]Mention) {
 	for m, kind := range mentionKinds {
 		for times := kind.least; times <= mostTimes; times++ {
-			table[kind.place][times] = Mention(m)
+			table[tallyOf(kind.place, times)] = Mention(m)
 		}
 	}
 	return table
@@ -75,16 +90,12 @@ type mention struct {
 
 // analyser finds the terms of pages for one worker.
 type analyser struct {
-	cache   runCache
-	tallies []tally // by term, for the current passage
-	seen    []uint32
-	words   int
-	scratch []name
-}
-
-type tally struct {
-	times uint8
-	place Place
+	cache    runCache
+	tallies  []tally // by term, for the current passage
+	seen     []uint32
+	words    int
+	scratch  []name
+	spelling []byte
 }
 
 func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {
@@ -125,12 +136,6 @@ func (a *analyser) text(text []byte, place Place) {
 	}
 	for runs.Next() {
 		a.words++
-		if short := a.cache.shortEntry(text[runs.Start:], runs.End-runs.Start); short != nil {
-			for _, term := range short.terms[:short.count] {
-				a.count(term, place)
-			}
-			continue
-		}
 		for _, ref := range a.cache.terms(runs.Bytes()) {
 			a.count(ref.number, place)
 		}
@@ -171,22 +176,20 @@ func isWidest(refs []termRef, i int) bool {
 	return true
 }
 
+// count avoids a branch on whether the term is new to the passage, which no processor could foresee.
 func (a *analyser) count(term uint32, place Place) {
 	if int(term) >= len(a.tallies) {
 		a.tallies = append(a.tallies, make([]tally, int(term)+1-len(a.tallies))...)
 	}
-	t := &a.tallies[term]
-	if t.times == 0 {
-		a.seen = append(a.seen, term)
-	}
-	*t = tally{min(t.times+1, mostTimes), max(t.place, place)}
+	before := a.tallies[term]
+	a.seen = append(a.seen, term)[:len(a.seen)+int((before-1)>>7)]
+	a.tallies[term] = counted[place%4][before%32]
 }
 
 func (a *analyser) flush(to []mention) []mention {
 	for _, term := range a.seen {
-		t := &a.tallies[term]
-		to = append(to, mention{term, mentionOf[t.place][t.times]})
-		*t = tally{}
+		to = append(to, mention{term, mentionOf[a.tallies[term]%32]})
+		a.tallies[term] = 0
 	}
 	a.seen = a.seen[:0]
 	return to

@@ -70,29 +70,41 @@ func (a *analyser) names(meta *site.Meta) []name {
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
-	words := make([]string, 0, mostNameWords)
-	for runs := analysis.NewRuns(analysis.Normalize([]byte(text))); runs.Next() && len(words) < mostNameWords; {
-		refs, base := a.cache.terms(runs.Bytes()), uint8(len(words))
-		for i, term := range a.cache.splitter.Split(runs.Bytes()) {
-			if int(base)+term.Last >= mostNameWords {
+	a.spelling = append(a.spelling[:0], text...)
+	normalized, words := analysis.Normalize(a.spelling), 0
+	for runs := analysis.NewRuns(normalized); runs.Next() && words < mostNameWords; {
+		base := uint8(words)
+		for _, ref := range a.cache.terms(runs.Bytes()) {
+			if int(base)+int(ref.last) >= mostNameWords {
 				continue
 			}
-			if term.Form == analysis.Word && field <= File {
-				words = append(words, string(term.Text))
-			} else if term.Form == analysis.Word {
-				words = append(words, "") // only counted
+			if ref.form == analysis.Word {
+				words++
 			}
-			to = append(to, name{refs[i].number, field, base + refs[i].first, base + refs[i].last, term.Form == analysis.Word})
+			to = append(to, name{ref.number, field, base + ref.first, base + ref.last, ref.form == analysis.Word})
 		}
 	}
 	if field > File {
 		return to
 	}
-	// Neighbours are joined, so that "keyvault" finds "Key Vault".
-	for last := 1; last < len(words); last++ {
-		if pair := words[last-1] + words[last]; len(pair) <= analysis.MaxTerm && !analysis.IsUnspaced(pair) && !analysis.IsUnspaced(words[last]) {
-			refs := a.cache.vocabulary.appendRefs(make([]termRef, 0, 1), analysis.Term{Text: []byte(pair), Form: analysis.Snake})
-			to = append(to, name{refs[0].number, field, uint8(last - 1), uint8(last), false})
+	return a.appendPairs(to, field, normalized, words)
+}
+
+// appendPairs joins the neighbours among the first words of text, so that "keyvault" finds "Key Vault".
+func (a *analyser) appendPairs(to []name, field Field, text []byte, words int) []name {
+	var room [2 * analysis.MaxTerm]byte
+	pair, last := room[:0], 0
+	for runs := analysis.NewRuns(text); runs.Next(); {
+		for _, term := range a.cache.splitter.Split(runs.Bytes()) {
+			if term.Form != analysis.Word || last == words {
+				continue
+			}
+			pair = append(pair, term.Text...)
+			if last > 0 && len(pair) <= analysis.MaxTerm && !analysis.IsUnspaced(string(pair)) && !analysis.IsUnspaced(string(term.Text)) {
+				refs := a.cache.vocabulary.appendRefs(make([]termRef, 0, 1), analysis.Term{Text: pair, Form: analysis.Snake})
+				to = append(to, name{refs[0].number, field, uint8(last - 1), uint8(last), false})
+			}
+			pair, last = append(pair[:0], term.Text...), last+1
 		}
 	}
 	return to

@@ -1,76 +1,81 @@
 package index
 
-import "docgen/internal/analysis"
+import (
+	"hash/maphash"
 
-// runCache remembers the terms of the runs that one worker has met, since most runs recur.
-// Looking runs up is most of the work of indexing, so the short ones have a table of their own, in
-// which a look-up touches one line of the processor's cache.
+	"docgen/internal/analysis"
+)
+
+// runCache remembers the terms of the runs that one worker has met, since most runs recur. Looking
+// runs up is most of the work of indexing, so the usual look-up touches one line of the processor's cache.
 type runCache struct {
 	vocabulary *vocabulary
 	splitter   analysis.Splitter
+	seeds      [2]maphash.Seed
 
-	short *[1 << shortRunBits]shortRun
-	runs  map[string]refRange
-	refs  []termRef
+	pairs *[1 << runPairBits][2]cachedRun // the more recent first
+	refs  []termRef                       // of the runs that have several
 }
 
 const (
-	shortRunBits   = 15
-	mostCachedRuns = 50_000
+	runPairBits    = 15
+	mostCachedRefs = 200_000
 )
 
-// shortRun is a run of up to 16 bytes that has up to three terms.
-type shortRun struct {
-	low, high uint64
-	terms     [3]uint32
-	count     uint8
+type cachedRun struct {
+	key        runKey
+	only       [1]termRef // if it has just one
+	start, end uint32     // in refs otherwise
 }
 
-type refRange struct{ start, end uint32 }
+// runKey is a run of up to 16 bytes itself, or else 120 bits of its hash behind a byte that UTF-8 lacks.
+type runKey struct{ low, high uint64 }
+
+var runMasks = func() (masks [17]runKey) {
+	for n := range masks {
+		masks[n] = runKey{1<<(8*min(n, 8)) - 1, 1<<(8*max(n-8, 0)) - 1}
+	}
+	return masks
+}()
 
 func newRunCache(v *vocabulary) runCache {
-	return runCache{vocabulary: v, short: new([1 << shortRunBits]shortRun), runs: map[string]refRange{}}
-}
-
-// shortEntry returns the entry for the run of length bytes that text starts with, or nil if it
-// does not fit one. It reads 16 bytes of text at once and masks what lies past the run.
-func (c *runCache) shortEntry(text []byte, length int) *shortRun {
-	if length > 16 || cap(text) < 16 {
-		return nil
-	}
-	low, high := le.Uint64(text[:16]), le.Uint64(text[8:16])
-	if length <= 8 {
-		low, high = low<<(64-8*length), 0
-	} else {
-		high <<= 128 - 8*length
-	}
-	entry := &c.short[(low^high*31^low>>29)*0x9E3779B97F4A7C15>>(64-shortRunBits)]
-	if entry.low == low && entry.high == high {
-		return entry
-	}
-	refs := c.terms(text[:length])
-	if len(refs) > len(entry.terms) {
-		return nil
-	}
-	*entry = shortRun{low: low, high: high, count: uint8(len(refs))}
-	for i, ref := range refs {
-		entry.terms[i] = ref.number
-	}
-	return entry
+	return runCache{vocabulary: v, seeds: [...]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, pairs: new([1 << runPairBits][2]cachedRun)}
 }
 
 // terms returns the terms of a run. They last until the next call.
 func (c *runCache) terms(run []byte) []termRef {
-	r, known := c.runs[string(run)]
-	if !known {
-		if len(c.runs) == mostCachedRuns {
-			clear(c.runs)
-			c.refs = c.refs[:0]
-		}
-		r.start = uint32(len(c.refs))
-		c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run)...)
-		r.end = uint32(len(c.refs))
-		c.runs[string(run)] = r
+	var key runKey
+	if len(run) <= 16 && cap(run) >= 16 { // it reads past the run, and masks that
+		key = runKey{le.Uint64(run[:16]) & runMasks[len(run)].low, le.Uint64(run[8:16]) & runMasks[len(run)].high}
+	} else {
+		key = runKey{maphash.Bytes(c.seeds[0], run) | 0xFF, maphash.Bytes(c.seeds[1], run)}
 	}
-	return c.refs[r.start:r.end]
+	pair := &c.pairs[(key.low^key.high*31^key.low>>29)*0x9E3779B97F4A7C15>>(64-runPairBits)]
+	found := &pair[0]
+	if found.key != key {
+		if pair[0], pair[1] = pair[1], pair[0]; found.key != key {
+			*found = c.learn(key, run)
+		}
+	}
+	if found.end == onlyTerm {
+		return found.only[:]
+	}
+	return c.refs[found.start:found.end]
+}
+
+const onlyTerm = 1<<32 - 1
+
+func (c *runCache) learn(key runKey, run []byte) cachedRun {
+	if len(c.refs) > mostCachedRefs {
+		clear(c.pairs[:])
+		c.refs = c.refs[:0]
+	}
+	start := len(c.refs)
+	c.refs = c.vocabulary.appendRefs(c.refs, c.splitter.Split(run)...)
+	if len(c.refs) != start+1 {
+		return cachedRun{key: key, start: uint32(start), end: uint32(len(c.refs))}
+	}
+	only := c.refs[start]
+	c.refs = c.refs[:start]
+	return cachedRun{key: key, only: [...]termRef{only}, end: onlyTerm}
 }

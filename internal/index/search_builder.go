@@ -129,7 +129,7 @@ var errTooLarge = errors.New("an index holds at most 4 GiB of postings; build th
 
 // finish writes the search half and ends the file.
 func (b *searchBuilder) finish(file *containerWriter) error {
-	if b.mentions.overflowed() {
+	if b.mentions.overflowed() || b.vocabulary.overflowed() {
 		return errTooLarge
 	}
 	text := string(b.vocabulary.text)

@@ -1,7 +1,9 @@
 package index
 
 import (
+	"bytes"
 	"hash/maphash"
+	"math"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -17,54 +19,66 @@ import (
 type vocabulary struct {
 	mu    sync.Mutex
 	seed  maphash.Seed
-	slots []uint32 // a term's number plus one, or 0
+	slots []vocabularySlot
 	text  []byte
-	ends  []int           // by number, in text
-	forms []analysis.Form // by number: the simplest in which the term has been met
+	terms []knownTerm // by number
 }
+
+type vocabularySlot struct{ hash, numberPlusOne uint32 }
+
+type knownTerm struct {
+	start  uint32 // in text
+	length uint8
+	form   analysis.Form // the simplest in which it has been met
+}
+
+func (t knownTerm) end() int { return int(t.start) + int(t.length) }
 
 func newVocabulary() *vocabulary {
-	return &vocabulary{seed: maphash.MakeSeed(), slots: make([]uint32, 1<<12)}
+	return &vocabulary{seed: maphash.MakeSeed(), slots: make([]vocabularySlot, 1<<12)}
 }
 
-func (v *vocabulary) size() int { return len(v.ends) }
+func (v *vocabulary) size() int { return len(v.terms) }
 
-func (v *vocabulary) bounds(number int) (start, end int) {
-	if number > 0 {
-		start = v.ends[number-1]
-	}
-	return start, v.ends[number]
-}
+// overflowed reports whether the terms have outgrown their offsets, and so are unusable.
+func (v *vocabulary) overflowed() bool { return uint64(len(v.text)) > math.MaxUint32 }
 
 // slot returns the slot that holds a term, or the empty one where it belongs.
-func (v *vocabulary) slot(term []byte) *uint32 {
-	for i := maphash.Bytes(v.seed, term); ; i++ {
-		slot := &v.slots[i&uint64(len(v.slots)-1)]
-		if *slot == 0 {
+func (v *vocabulary) slot(hash uint32, term []byte) *vocabularySlot {
+	for i := hash; ; i++ {
+		slot := &v.slots[i&uint32(len(v.slots)-1)]
+		if slot.numberPlusOne == 0 {
 			return slot
 		}
-		if start, end := v.bounds(int(*slot - 1)); string(v.text[start:end]) == string(term) {
+		if slot.hash != hash {
+			continue
+		}
+		if known := v.terms[slot.numberPlusOne-1]; bytes.Equal(v.text[known.start:known.end()], term) {
 			return slot
 		}
 	}
 }
 
 func (v *vocabulary) number(term analysis.Term) uint32 {
-	if 2*v.size() >= len(v.slots) {
-		v.slots = make([]uint32, 2*len(v.slots))
-		for number := range v.size() {
-			start, end := v.bounds(number)
-			*v.slot(v.text[start:end]) = uint32(number + 1)
+	if 4*v.size() >= 3*len(v.slots) {
+		old := v.slots
+		v.slots = make([]vocabularySlot, 2*len(old))
+		for _, slot := range old {
+			if slot.numberPlusOne != 0 {
+				*v.slot(slot.hash, nil) = slot
+			}
 		}
 	}
-	slot := v.slot(term.Text)
-	if *slot == 0 {
+	hash := uint32(maphash.Bytes(v.seed, term.Text))
+	slot := v.slot(hash, term.Text)
+	if slot.numberPlusOne == 0 {
+		v.terms = append(v.terms, knownTerm{uint32(len(v.text)), uint8(len(term.Text)), term.Form})
 		v.text = append(v.text, term.Text...)
-		v.ends, v.forms = append(v.ends, len(v.text)), append(v.forms, term.Form)
-		*slot = uint32(v.size())
+		*slot = vocabularySlot{hash, uint32(v.size())}
 	}
-	v.forms[*slot-1] = min(v.forms[*slot-1], term.Form)
-	return *slot - 1
+	known := &v.terms[slot.numberPlusOne-1]
+	known.form = min(known.form, term.Form)
+	return slot.numberPlusOne - 1
 }
 
 // termRef is a term's number, and the form in which a run gave it.
