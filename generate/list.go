@@ -71,9 +71,11 @@ type lister struct {
 // fill makes the list of one variant's pages, with a last section of other links. If the pages
 // do not fit, it names a list for each group instead, and so on until it fits.
 func (l *lister) fill(name, head, prefix string, pages []entry, other section) {
-	if flat := l.render(name, head, append(sectionsOf(pages), other)); length(string(flat.Text)) <= maxList {
-		l.files = append(l.files, flat)
-		return
+	if len(pages) < maxList/len("- [a](a.md)\n") {
+		if flat := l.render(name, head, append(sectionsOf(pages), other)); length(string(flat.Text)) <= maxList {
+			l.files = append(l.files, flat)
+			return
+		}
 	}
 	contents := section{title: "Contents"}
 	for _, group := range groupBy(pages, entry.topGroup) {

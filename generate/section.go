@@ -70,7 +70,12 @@ func sectionsOf(pages []entry) []section {
 			place[title], sections = len(sections), append(sections, section{title: title})
 		}
 		s := &sections[place[title]]
-		s.entries, pages = append(s.entries, pages[:end]...), pages[end:]
+		if s.entries == nil {
+			s.entries = pages[:end:end]
+		} else {
+			s.entries = append(s.entries, pages[:end]...)
+		}
+		pages = pages[end:]
 	}
 	return sections
 }
@@ -88,13 +93,17 @@ func looseTitle(pages []entry) string {
 func groupBy(entries []entry, key func(entry) string) [][]entry {
 	var groups [][]entry
 	place := map[string]int{}
-	for _, e := range entries {
-		i, seen := place[key(e)]
-		if !seen {
-			i, groups = len(groups), append(groups, nil)
-			place[key(e)] = i
+	for len(entries) > 0 {
+		name, n := key(entries[0]), 1
+		for n < len(entries) && key(entries[n]) == name {
+			n++
 		}
-		groups[i] = append(groups[i], e)
+		if i, seen := place[name]; seen {
+			groups[i] = append(groups[i], entries[:n]...)
+		} else {
+			place[name], groups = len(groups), append(groups, entries[:n:n])
+		}
+		entries = entries[n:]
 	}
 	return groups
 }

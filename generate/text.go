@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/v2/util"
+
 	"docgen/site"
 )
 
@@ -48,16 +50,16 @@ func clip(s string, limit int) string {
 
 // escapeText makes a line of plain text read as itself in markdown, with as few backslashes as that takes.
 func escapeText(s string) string {
-	var b strings.Builder
-	before := ' '
-	for i, r := range s {
-		if r < utf8.RuneSelf && isMarkup(before, r, s[i+1:]) {
-			b.WriteByte('\\')
+	var escaped []byte
+	plain := 0
+	for i := range len(s) {
+		if c := s[i]; util.IsPunct(c) {
+			if before, _ := utf8.DecodeLastRuneInString(cmp.Or(s[:i], " ")); isMarkup(before, rune(c), s[i+1:]) {
+				escaped, plain = append(append(escaped, s[plain:i]...), '\\'), i
+			}
 		}
-		b.WriteRune(r)
-		before = r
 	}
-	return b.String()
+	return string(escaped) + s[plain:]
 }
 
 // isMarkup reports whether r, between a character and the rest of the line, could be read as markup.

@@ -28,6 +28,11 @@ func (e *entries) pack(share, shares int, d domain) (packed []byte) {
 	var packer listPacker
 	var gaps []Posting
 	terms := e.terms[len(e.terms)*share/shares : len(e.terms)*(share+1)/shares]
+	entries := 0
+	for i := range terms {
+		entries += int(e.lists.find(terms[i].key).count)
+	}
+	packed = make([]byte, 0, entries+entries/4+3*len(terms)) // seldom too little
 	for i := range terms {
 		start := len(packed)
 		gaps = e.lists.appendGaps(gaps[:0], e.lists.find(terms[i].key))

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // growingLists collects lists, each under a small number, in a form that is quick to append to.
@@ -16,6 +17,8 @@ type growingLists struct {
 
 	slabs []*[slabSize]byte
 	used  uint64 // the address of the next block
+
+	fetched byte // keeps the compiler from dropping the reads of fetch
 }
 
 const (
@@ -98,8 +101,21 @@ func (g *growingLists) add(key, number uint32, value uint8, page uint32) {
 	}
 }
 
+// fetch brings the ends of the lists of some mentions into the processor's cache. Here the waits for
+// memory overlap, as they cannot among the branches of add.
+func (g *growingLists) fetch(mentions []mention) {
+	var sum byte
+	for _, m := range mentions {
+		if list := g.find(m.term); list != nil {
+			sum += g.from(list.at)[0]
+		}
+	}
+	g.fetched = sum
+}
+
 // appendGaps appends a list's entries with gaps for numbers.
 func (g *growingLists) appendGaps(to []Posting, list *growingList) []Posting {
+	to = slices.Grow(to, int(list.count))
 	size := firstBlock
 	block := g.from(list.first)[:size]
 	for range list.count {

@@ -26,41 +26,44 @@ func (d domain) width() uint { return uint(bits.Len(uint(d.limit))) }
 //
 // An Exp-Golomb code is a length in unary and then that many digits. Here a list's lengths are kept
 // apart from its digits, at its other end, so that decoding an entry need not wait for the last one.
-type listPacker struct{ digits, lengths bitWriter }
+type listPacker struct{ digits, lengths []byte }
 
 // appendPacked codes entries that have gaps for numbers.
 func (p *listPacker) appendPacked(to []byte, gaps []Posting, d domain) []byte {
-	p.digits, p.lengths = bitWriter{out: to}, bitWriter{out: p.lengths.out[:0]}
-	p.digits.write(uint64(gaps[0].Number), d.width())
+	room := 6*len(gaps) + 16 // an entry adds at most 42 bits to either
+	p.digits, p.lengths = slices.Grow(p.digits[:0], room)[:room], slices.Grow(p.lengths[:0], room)[:room]
+	var digits, lengths bitWriter
+	var valued uint64 // a mask
 	if d.valued {
-		p.code(gaps[0].Value, 0)
+		valued = 1<<64 - 1
 	}
+	first, firstLength := code(gaps[0].Value, 0)
+	digits = digits.write(p.digits, bitString{uint64(gaps[0].Number), uint64(d.width())}.and(first.masked(valued)))
+	lengths = lengths.write(p.lengths, firstLength.masked(valued))
 	if rest := gaps[1:]; len(rest) > 0 {
 		order, usual := survey(rest)
-		if p.digits.write(uint64(order), orderBits); d.valued {
-			p.digits.write(uint64(usual), usualBits)
-		}
+		digits = digits.write(p.digits, bitString{order, orderBits}.and(bitString{uint64(usual), usualBits}.masked(valued)))
 		for _, entry := range rest {
-			if p.code(entry.Number, order); d.valued {
-				p.code(uint32(toFront(usual, uint8(entry.Value))), 0)
-			}
+			gap, gapLength := code(entry.Number, order)
+			value, valueLength := code(uint32(toFront[usual][uint8(entry.Value)]), 0)
+			digits = digits.write(p.digits, gap.and(value.masked(valued)))
+			lengths = lengths.write(p.lengths, gapLength.and(valueLength.masked(valued)))
 		}
 	}
-	return p.join()
+	return p.join(to, digits.count, lengths.count)
 }
 
-func (p *listPacker) code(n uint32, order uint) {
-	shifted := uint64(n) + 1<<order
-	width := uint(bits.Len64(shifted)) - 1
-	p.lengths.write(1<<(width-order), width-order+1)
-	p.digits.write(shifted-1<<width, width)
+// code gives the two parts of a number's Exp-Golomb code.
+func code(n uint32, order uint64) (digits, length bitString) {
+	shifted := uint64(n) + 1<<(order&63)
+	width := uint64(bits.Len64(shifted)) - 1
+	return bitString{shifted - 1<<(width&63), width}, bitString{1 << ((width - order) & 63), width - order + 1}
 }
 
 // join ends the digits with the lengths backwards. They share a byte if both fit in it.
-func (p *listPacker) join() []byte {
-	digitBits, lengthBits := p.digits.count%8, p.lengths.count%8
-	to, lengths := p.digits.flush(), p.lengths.flush()
-	if digitBits > 0 && lengthBits > 0 && digitBits+lengthBits <= 8 {
+func (p *listPacker) join(to []byte, digitBits, lengthBits uint64) []byte {
+	to, lengths := append(to, p.digits[:(digitBits+7)/8]...), p.lengths[:(lengthBits+7)/8]
+	if digitBits%8 > 0 && lengthBits%8 > 0 && digitBits%8+lengthBits%8 <= 8 {
 		to[len(to)-1] |= bits.Reverse8(lengths[len(lengths)-1])
 		lengths = lengths[:len(lengths)-1]
 	}
@@ -71,69 +74,62 @@ func (p *listPacker) join() []byte {
 }
 
 // survey finds which order of code makes the gaps shortest, and the commonest value.
-func survey(gaps []Posting) (order uint, usual uint8) {
+func survey(gaps []Posting) (order uint64, usual uint8) {
 	var widths [33]int
-	var values [1 << usualBits]int
-	widest := 0
+	var values [1<<usualBits + 1]int
+	var seen uint64 // a bit for each width
 	for _, entry := range gaps {
 		width := bits.Len32(entry.Number)
 		widths[width]++
-		if widest = max(widest, width); int(entry.Value) < len(values) {
-			values[entry.Value]++
-		}
+		values[min(entry.Value, 1<<usualBits)]++
+		seen |= 1 << width
 	}
 	least := -1
-	for k := range min(widest, highestOrder) + 1 {
+	for k := range min(bits.Len64(seen)-1, highestOrder) + 1 {
 		cost := 0
-		for width, n := range widths[:widest+1] {
-			if width <= k {
-				cost += n * (k + 1)
+		for rest := seen; rest != 0; rest &= rest - 1 {
+			if width := bits.TrailingZeros64(rest); width <= k {
+				cost += widths[width] * (k + 1)
 			} else {
-				cost += n * (2*width - k - 1 + 2>>min(width-k-1, 2))
+				cost += widths[width] * (2*width - k - 1 + 2>>min(width-k-1, 2))
 			}
 		}
 		if least < 0 || cost < least {
-			order, least = uint(k), cost
+			order, least = uint64(k), cost
 		}
 	}
-	return order, uint8(slices.Index(values[:], slices.Max(values[:])))
+	return order, uint8(slices.Index(values[:], slices.Max(values[:1<<usualBits])))
 }
 
-// toFront renumbers values so that the usual one is 0, which takes one bit.
-func toFront(usual, value uint8) uint8 {
-	switch {
-	case value == usual:
-		return 0
-	case value < usual:
-		return value + 1
-	}
-	return value
-}
-
-var fromFront = func() (table [1 << usualBits][256]uint8) {
-	for usual := range table {
-		for value := range table[usual] {
-			table[usual][toFront(uint8(usual), uint8(value))] = uint8(value)
+// toFront renumbers values so that the usual one is 0, which takes one bit, and fromFront undoes that.
+var toFront, fromFront = func() (to, from [1 << usualBits][256]uint8) {
+	for usual := range to {
+		for value := range to[usual] {
+			if value < usual {
+				to[usual][value] = uint8(value + 1)
+			} else if value > usual {
+				to[usual][value] = uint8(value)
+			}
+			from[usual][to[usual][value]] = uint8(value)
 		}
 	}
-	return table
+	return to, from
 }()
 
-type bitWriter struct {
-	out     []byte
-	pending uint64
-	count   uint
+// bitString is up to 56 bits, the first the lowest.
+type bitString struct{ bits, width uint64 }
+
+func (s bitString) and(next bitString) bitString {
+	return bitString{s.bits | next.bits<<(s.width&63), s.width + next.width}
 }
 
-func (w *bitWriter) write(value uint64, width uint) {
-	w.pending |= value << (w.count & 63)
-	if w.count += width; w.count >= 32 {
-		w.out = le.AppendUint32(w.out, uint32(w.pending))
-		w.pending, w.count = w.pending>>32, w.count-32
-	}
-}
+func (s bitString) masked(mask uint64) bitString { return bitString{s.bits & mask, s.width & mask} }
 
-func (w *bitWriter) flush() []byte {
-	w.out = le.AppendUint32(w.out, uint32(w.pending))[:len(w.out)+int(w.count+7)/8]
-	return w.out
+// bitWriter is a place in a buffer that has eight bytes to spare. As a value it stays in registers.
+type bitWriter struct{ count, lastByte uint64 }
+
+func (w bitWriter) write(to []byte, s bitString) bitWriter {
+	word := w.lastByte | s.bits<<(w.count%8)
+	le.PutUint64(to[w.count/8:], word)
+	return bitWriter{w.count + s.width, word >> ((w.count%8 + s.width) & 56)}
 }

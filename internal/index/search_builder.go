@@ -45,6 +45,7 @@ func (b *searchBuilder) add(found *analysed) {
 		built := builtPage{names: page.names, firstPassage: len(b.passages), category: b.category(page.category), traits: page.traits}
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
+			b.mentions.fetch(mentions[:p.mentions])
 			for _, m := range mentions[:p.mentions] {
 				b.mentions.add(m.term, passage, uint8(m.value), number)
 			}

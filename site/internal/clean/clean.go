@@ -38,12 +38,9 @@ type Document struct {
 	Anchors     Anchors
 	Diagrams    []Diagram
 
-	src      []byte
-	options  Options
-	headings []Heading
-	links    []link
-	edits    []edit
-	inserts  []string
+	src     []byte
+	options Options
+	*changes
 
 	firstHeading *ast.Heading
 }
@@ -70,11 +67,9 @@ func Parse(src []byte, o Options) (*Document, error) {
 	if notes.limit != nil {
 		return nil, notes.limit
 	}
-	d := &Document{src: src, options: o}
+	d := &Document{src: src, options: o, changes: newChanges()}
 	w := walker{Document: d, notes: notes, decomposed: decomposed}
 	w.names.headings = map[string]string{}
-	d.links = make([]link, 0, min(bytes.Count(src, []byte("](")), len(src)/32))
-	d.edits = make([]edit, 0, 2*root.ChildCount()+bytes.Count(src, []byte(`\`))+cap(d.links))
 	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
 		w.topBlock(block)
 	}
@@ -185,8 +180,16 @@ func (w *walker) inline(parent ast.Node, inLink bool, depth int) {
 
 func isComposed(src []byte) bool {
 	// Many bytes at a time, since norm looks at ASCII byte by byte.
-	for len(src) >= 16 && (binary.LittleEndian.Uint64(src)|binary.LittleEndian.Uint64(src[8:]))&0x8080808080808080 == 0 {
-		src = src[15:] // the last may carry an accent
+	for len(src) >= 16 {
+		if (binary.LittleEndian.Uint64(src)|binary.LittleEndian.Uint64(src[8:]))&0x8080808080808080 == 0 {
+			src = src[15:] // the last may carry an accent
+			continue
+		}
+		end := lineEnd(src, 15)
+		if !norm.NFC.IsNormal(src[:end]) {
+			return false
+		}
+		src = src[end:]
 	}
 	return norm.NFC.IsNormal(src)
 }

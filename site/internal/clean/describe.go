@@ -172,7 +172,7 @@ func breaksAt(before, after string) bool {
 func shorten(sentence string) string {
 	sentence = strings.TrimRight(sentence, ":： ")
 	if len(sentence) <= maxDescription || utf8.RuneCountInString(sentence) <= maxDescription {
-		return sentence
+		return strings.Clone(sentence) // it is kept for long, and its paragraph need not be
 	}
 	cut := string([]rune(sentence)[:maxDescription])
 	if space := strings.LastIndexByte(cut, ' '); space > len(cut)*3/4 {

@@ -105,12 +105,11 @@ func (w *walker) definition(n *ast.LinkReferenceDefinition) {
 // isFootnote reports whether a label is a footnote's, which parses as a link if the note is one word.
 func isFootnote(label []byte) bool { return bytes.HasPrefix(label, []byte("^")) }
 
-// resolveLinks adds the edits for every link, and returns the targets that they refer to.
-func (d *Document) resolveLinks(resolve Resolver) []Target {
-	targets := make([]Target, 0, len(d.links))
+// resolveLinks adds the edits for every link, and the targets that they refer to.
+func (d *Document) resolveLinks(resolve Resolver) {
 	point := func(start, end int, target Target) {
-		d.edits = append(d.edits, edit{start: start, end: end, kind: writeLink, index: len(targets)})
-		targets = append(targets, target)
+		d.edits = append(d.edits, edit{start: start, end: end, kind: writeLink, index: len(d.targets)})
+		d.targets = append(d.targets, target)
 	}
 	for _, l := range d.links {
 		var target Target
@@ -135,7 +134,6 @@ func (d *Document) resolveLinks(resolve Resolver) []Target {
 			point(l.start, l.end, target)
 		}
 	}
-	return targets
 }
 
 func (l link) words(src []byte) string {
@@ -154,16 +152,21 @@ func inlineEnd(destination, title string) string {
 
 // appendDestination appends a destination with what would end or break it percent-encoded.
 func appendDestination(out []byte, destination string) []byte {
-	for _, c := range []byte(destination) {
-		switch {
-		case c <= ' ', c == '(', c == ')', c == '<', c == '>', c == '"', c == '\'', c == '\\', c == '|', c == '`', c == 0x7F:
-			out = fmt.Appendf(out, "%%%02X", c)
-		default:
-			out = append(out, c)
+	plain := 0
+	for i := range len(destination) {
+		if c := destination[i]; breaksDestination[c] {
+			out, plain = fmt.Appendf(append(out, destination[plain:i]...), "%%%02X", c), i+1
 		}
 	}
-	return out
+	return append(out, destination[plain:]...)
 }
+
+var breaksDestination = func() (breaks [256]bool) {
+	for c := range byte(0x80) {
+		breaks[c] = c <= ' ' || strings.IndexByte("()<>\"'\\|`\x7F", c) >= 0
+	}
+	return breaks
+}()
 
 // contentEnd returns an offset in the last inline node below parent that no bracket of it follows.
 func (w *walker) contentEnd(parent ast.Node) int {

@@ -51,30 +51,46 @@ func notesOf(pc parser.Context) *notes {
 	return n
 }
 
+// markdownParser has CommonMark's parsers in their usual order, among our own.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(
+		parser.WithDefaultParsers(false),
 		parser.WithExtensions(extension.NewTableParser()),
-		parser.WithBlockParsers(
-			util.Prioritized[parser.BlockParser](nestingGuard{parser.NewThematicBreakParser()}, 0),
-			util.Prioritized[parser.BlockParser](fenceWatcher{parser.NewFencedCodeBlockParser()}, 699),
-		),
-		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](inlineSaver{}, 0)),
-		parser.WithParagraphTransformers(
-			util.Prioritized[parser.ParagraphTransformer](definitionSplitter{}, 99),
-			util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 101),
-		),
+		parser.WithBlockParsers(inOrder[parser.BlockParser](
+			nestingGuard{parser.NewThematicBreakParser()}, parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
+			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+			fenceWatcher{parser.NewFencedCodeBlockParser()}, parser.NewBlockquoteParser(), parser.NewHTMLBlockParser(),
+			parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder[parser.InlineParser](
+			inlineSaver{}, parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
+			parser.NewRawHTMLParser(), parser.NewEmphasisParser(),
+		)...),
+		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](definitionFinder{}, tableGuard{})...),
 	)
 })
 
+func inOrder[T any](parts ...T) []util.PrioritizedValue[T] {
+	ordered := make([]util.PrioritizedValue[T], len(parts))
+	for i, part := range parts {
+		ordered[i] = util.Prioritized(part, i)
+	}
+	return ordered
+}
+
 // parse returns the tree. With sparing, a block that needs no inline nodes may be left without them.
 func parse(src []byte, sparing bool) (ast.Node, *notes) {
-	n := &notes{maySpare: sparing}
+	spared, _ := sparedBlocks.Get().(*[]sparedBlock)
+	defer sparedBlocks.Put(spared)
+	n := &notes{maySpare: sparing, spared: *spared}
 	pc := parser.NewContext()
 	pc.Set(notesKey, n)
 	root := markdownParser().Parse(src, parser.WithContext(pc))
 	for _, s := range n.spared {
 		s.block.SetSource(s.lines)
 	}
+	clear(n.spared)
+	*spared, n.spared = n.spared[:0], nil
 	return root, n
 }
 
@@ -88,12 +104,13 @@ type sparedBlock struct {
 	lines []text.Segment
 }
 
+var sparedBlocks = sync.Pool{New: func() any { return new([]sparedBlock) }}
+
 func (inlineSaver) Trigger() []byte { return nil }
 
 func (inlineSaver) CloseBlock(first ast.Node, reader text.Reader, pc parser.Context) {
 	if n := notesOf(pc); n.maySpare {
 		n.maySpare = false
-		n.spared = make([]sparedBlock, 0, len(reader.Source())/128)
 		n.spare(first.OwnerDocument(), reader.Source())
 	}
 }
@@ -158,19 +175,23 @@ func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	return ast.NewThematicBreak(), parser.NoChildren
 }
 
-// definitionSplitter hands a long run of link definitions to the parser a few at a time, since the
-// time that it takes grows with the square of their number.
-type definitionSplitter struct{}
+// definitionFinder hands the parser of link definitions only the paragraphs that could hold one, and a
+// long run of them a few at a time, since the time that it takes grows with the square of their number.
+type definitionFinder struct{}
 
-func (definitionSplitter) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+func (definitionFinder) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	const few = 200
 	opensLabel := func(line text.Segment) bool {
-		return bytes.HasPrefix(bytes.TrimSpace(line.Bytes(reader.Source())), []byte("["))
+		return bytes.HasPrefix(bytes.TrimSpace(reader.Source()[line.Start:line.Stop]), []byte("["))
+	}
+	if lines := node.Source(); len(lines) == 0 || !opensLabel(lines[0]) || !bytes.Contains(sourceOf(reader.Source(), node), []byte("]:")) {
+		node.SetSource(lines) // as that parser does; a paragraph of one line has no position until then
+		return
 	}
 	for lines := node.Source(); len(lines) > few && opensLabel(lines[0]); lines = node.Source() {
 		n := few + slices.IndexFunc(lines[few:], opensLabel)
 		if n < few {
-			return
+			break
 		}
 		part := ast.NewParagraph()
 		part.SetSource(slices.Clone(lines[:n]))
@@ -179,10 +200,11 @@ func (definitionSplitter) Transform(node *ast.Paragraph, reader text.Reader, pc 
 		if part.Parent() != nil { // the definitions ended within it
 			node.Parent().RemoveChild(part)
 			node.SetSource(lines[n-len(part.Source()):])
-			return
+			break
 		}
 		node.SetSource(lines[n:])
 	}
+	parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
 }
 
 // tableGuard takes a paragraph away before it becomes too large a table.

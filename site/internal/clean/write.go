@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // An edit replaces a range of the source, which may be empty.
@@ -25,6 +26,32 @@ const (
 	replaceText
 	writeLink
 )
+
+// changes is what a Document has to do to its text. Its memory serves page after page.
+type changes struct {
+	headings []Heading
+	links    []link
+	targets  []Target
+	edits    []edit
+	inserts  []string
+}
+
+var spareChanges = sync.Pool{New: func() any { return new(changes) }}
+
+func newChanges() *changes {
+	c, _ := spareChanges.Get().(*changes)
+	return c
+}
+
+func (c *changes) release() {
+	*c = changes{emptied(c.headings), emptied(c.links), emptied(c.targets), c.edits[:0], emptied(c.inserts)}
+	spareChanges.Put(c)
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
 
 // Page is the clean text, with offsets into it.
 type Page struct {
@@ -72,7 +99,7 @@ func (d *Document) tidyBefore(offset int) {
 // Write returns the clean page. The title is put first unless the page opens its headings with a
 // level-one heading, or has the title as one. Write may be called once.
 func (d *Document) Write(title string, resolve Resolver) Page {
-	targets := d.resolveLinks(resolve)
+	d.resolveLinks(resolve)
 	d.promote(title)
 	slices.SortStableFunc(d.edits, func(a, b edit) int {
 		if a.start != b.start {
@@ -80,7 +107,10 @@ func (d *Document) Write(title string, resolve Resolver) Page {
 		}
 		return int(a.kind) - int(b.kind)
 	})
-	p := Page{Text: make([]byte, 0, len(d.src)+len(title)+32*len(targets)+8)}
+	p := Page{
+		Text:     make([]byte, 0, len(d.src)+len(title)+32*len(d.targets)+8),
+		Headings: make([]Heading, 0, len(d.headings)+1), Links: slices.Grow([]Link(nil), len(d.targets)),
+	}
 	if !d.hasTitle(title) {
 		p.Headings = append(p.Headings, Heading{Level: 1, Text: title, Anchor: d.titleAnchor(title)})
 		p.Text = append(append(append(p.Text, "# "...), escapeText(title)...), "\n\n"...)
@@ -96,9 +126,11 @@ func (d *Document) Write(title string, resolve Resolver) Page {
 		}
 		p.Text = append(p.Text, d.src[at:e.start]...)
 		at = e.end
-		d.apply(&p, e, targets)
+		d.apply(&p, e)
 	}
 	p.Text = trimBlankLines(append(p.Text, d.src[at:]...), 0)
+	d.release()
+	d.changes = nil
 	return p
 }
 
@@ -142,7 +174,7 @@ func (d *Document) titleAnchor(title string) string {
 	}
 }
 
-func (d *Document) apply(p *Page, e edit, targets []Target) {
+func (d *Document) apply(p *Page, e edit) {
 	switch e.kind {
 	case insertText, replaceText:
 		if e.index >= 0 {
@@ -157,7 +189,7 @@ func (d *Document) apply(p *Page, e edit, targets []Target) {
 	case openTitle:
 		p.Text = append(p.Text, "# "...)
 	case writeLink:
-		target := targets[e.index]
+		target := d.targets[e.index]
 		p.Text = append(p.Text, target.before...)
 		if target.Action == Point {
 			p.Links = append(p.Links, Link{Start: len(p.Text), To: target.To})

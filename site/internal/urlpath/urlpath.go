@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
@@ -40,19 +40,22 @@ func FileKey(name string) string {
 
 // Escape percent-encodes all but the characters that are safe anywhere in a markdown link.
 func Escape(p string) string {
-	unsafe := func(r rune) bool {
-		return r > unicode.MaxASCII || !util.IsAlphaNumeric(byte(r)) && strings.IndexByte("/-._~@+,=", byte(r)) < 0
-	}
-	if !strings.ContainsFunc(p, unsafe) {
-		return p
-	}
 	var out []byte
-	for _, c := range []byte(p) {
-		if unsafe(rune(c)) {
-			out = fmt.Appendf(out, "%%%02X", c)
-		} else {
-			out = append(out, c)
+	plain := 0
+	for i := range len(p) {
+		if !isSafe[p[i]] {
+			out, plain = fmt.Appendf(append(out, p[plain:i]...), "%%%02X", p[i]), i+1
 		}
 	}
-	return string(out)
+	if out == nil {
+		return p
+	}
+	return string(out) + p[plain:]
 }
+
+var isSafe = func() (safe [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		safe[c] = util.IsAlphaNumeric(c) || strings.IndexByte("/-._~@+,=", c) >= 0
+	}
+	return safe
+}()
