@@ -91,7 +91,7 @@ func (h *hugoSite) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
 	readable := map[string]bool{}
 	for i, doc := range docs {
 		h.describe(doc, pages[i])
-		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished() && plan.Secrecy(doc.Hidden) == ""
+		readable[doc.Path] = readable[doc.Path] || !pages[i].Unpublished()
 		faults = append(faults, unclearDate(h.env, doc, pages[i].BadDate)...)
 	}
 	for file, ok := range readable {
@@ -119,13 +119,10 @@ func unclearDate(env plan.Env, doc *plan.Doc, date project.Value) diag.List {
 func (h *hugoSite) describe(doc *plan.Doc, page *hugo.Page) {
 	front := page.Front
 	doc.Front = front
-	if page.Language.Config.Get("buildDrafts").True() {
-		front = project.ValueOf(map[string]any{"draft": false}).Over(front)
-		if doc.Hidden == plan.Draft {
-			doc.Hidden = ""
-		}
+	if doc.Hidden == plan.Draft && page.Language.Config.Get("buildDrafts").True() {
+		doc.Hidden = ""
 	}
-	doc.Hide(cmp.Or(page.Withheld, plan.Flagged(front), plan.Flagged(front.Get("params")), page.Headless))
+	doc.Hide(cmp.Or(page.Withheld, page.Flagged(), page.Headless))
 	page.Unlisted = doc.Hidden != page.Headless
 	doc.Place(page.Route, page.IsFolder())
 	doc.Aliases = page.Aliases()

@@ -77,7 +77,8 @@ func (d *Site) transformFrontMatter(doc *plan.Doc) {
 			doc.Hide(key)
 		}
 	}
-	if doc.Front = project.ValueOf(changed).Over(doc.Front); doc.Hidden == plan.Draft {
+	doc.Front = project.ValueOf(changed).Over(doc.Front)
+	if front.Get("draft").Is(true) {
 		d.Includes.Withhold(doc.Path)
 	}
 }

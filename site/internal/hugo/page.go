@@ -41,7 +41,8 @@ type Page struct {
 	BadDate project.Value
 
 	mount  int
-	leaf   bool // the file is the index of a leaf bundle
+	leaf   bool  // the file is the index of a leaf bundle
+	bundle *Page // the leaf bundle of which it is a resource
 	date   time.Time
 	slug   string
 	listed []*Page // the pages of this section that are not rendered, but built to be listed in it

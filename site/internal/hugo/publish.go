@@ -19,8 +19,8 @@ func (s *Site) Resolve(pages []*Page, now time.Time) {
 		p.Withheld = cmp.Or(p.schedule(now), p.Withheld)
 	}
 	for _, p := range pages {
-		if bundle := s.bundleOf(p); bundle != nil {
-			p.Withheld, p.Headless = cmp.Or(p.Withheld, bundle.Withheld), "part of a bundle"
+		if p.bundle = s.bundleOf(p); p.bundle != nil {
+			p.Withheld, p.Headless = cmp.Or(p.Withheld, p.bundle.Withheld), "part of a bundle"
 		} else {
 			p.Headless = p.whyHeadless()
 		}
@@ -164,8 +164,19 @@ func (p *Page) whyHeadless() string {
 	return ""
 }
 
-// Unpublished reports whether the page is a draft, not yet due or expired. Unlike a file that the
-// config merely leaves out, no other page may include it.
+// Flagged is [plan.Flagged] for the front matter and its params, with what cascades to them.
+func (p *Page) Flagged() string {
+	front := p.Front
+	if p.Language.Config.Get("buildDrafts").True() {
+		front = project.ValueOf(map[string]any{"draft": false}).Over(front)
+	}
+	own, inParams := plan.Flagged(front), plan.Flagged(front.Get("params"))
+	return cmp.Or(plan.Secrecy(own), inParams, own)
+}
+
+// Unpublished reports whether the page or its bundle is a draft, private, not yet due or expired.
+// Unlike a file that the config merely leaves out, no other page may include it.
 func (p *Page) Unpublished() bool {
-	return slices.Contains([]string{plan.Draft, "future", "expired"}, p.Withheld)
+	return slices.Contains([]string{plan.Draft, "future", "expired"}, p.Withheld) || plan.Secrecy(p.Flagged()) != "" ||
+		p.bundle != nil && p.bundle.Unpublished()
 }

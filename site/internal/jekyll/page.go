@@ -174,7 +174,9 @@ func (s *Site) whyWithheld(p *Page, now time.Time) string {
 	switch {
 	case strings.Contains("/"+p.Rel, "/_drafts/"):
 		return plan.Draft
-	case s.excludes(p):
+	case p.Collection != "" && p.date.After(now) && !s.Config.Get("future").True() && !s.collection(p.Collection).config.Get("future").True():
+		return "future"
+	case s.excludes(p): // only now, since an excluded file can be included
 		return plan.Excluded
 	case p.Front.Get("published").False():
 		return "unpublished"
@@ -188,13 +190,9 @@ func (s *Site) whyWithheld(p *Page, now time.Time) string {
 	case p.Collection != "posts" && !p.hasFront:
 		return noFrontMatter
 	}
-	config := s.collection(p.Collection).config
-	if p.date.After(now) && !s.Config.Get("future").True() && !config.Get("future").True() {
-		return "future"
-	}
 	if p.Front.Get("redirect_to").Exists() {
 		p.Headless = redirect
-	} else if p.Collection != "posts" && !config.Get("output").True() {
+	} else if p.Collection != "posts" && !s.collection(p.Collection).config.Get("output").True() {
 		p.Headless = "collection without output"
 	}
 	return ""

@@ -41,11 +41,11 @@ func (m *Site) arrangeBlog(docs []*plan.Doc, blog project.Value) ([]*plan.Doc, e
 		switch {
 		case isIndex && dir != ".":
 			indexes = append(indexes, doc)
-		case isIndex, doc.Hidden != "", postDir != "." && !strings.HasPrefix(doc.Rel, postDir+"/"):
+		case isIndex, postDir != "." && !strings.HasPrefix(doc.Rel, postDir+"/"):
 			pages = append(pages, doc)
 		default:
 			date, err := m.placePost(doc, blog)
-			if err != nil {
+			if err != nil && doc.Hidden == "" {
 				return nil, err
 			}
 			posts, dates[doc] = append(posts, doc), date

@@ -105,12 +105,14 @@ func (m *Site) Hide(docs []*plan.Doc) error {
 	}
 	encryption, encrypts := m.plugins["encryptcontent"]
 	for _, doc := range docs {
-		switch rel := plan.RelKey(doc.Rel); {
-		case excluded.Match(rel), slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(rel) }):
+		rel := plan.RelKey(doc.Rel)
+		isExcluded := excluded.Match(rel) || slices.ContainsFunc(byPlugin, func(r *regexp.Regexp) bool { return r.MatchString(rel) })
+		if isExcluded {
 			doc.Hide(plan.Excluded)
-		case drafts.Match(rel):
+		}
+		if drafts.Match(rel) {
 			m.withhold(doc, plan.Draft)
-		case encrypts && isEncrypted(doc.Front, encryption):
+		} else if encrypts && !isExcluded && isEncrypted(doc.Front, encryption) { // a site's password is not for its partials
 			m.withhold(doc, plan.Private)
 		}
 	}
