@@ -44,13 +44,13 @@ var metaTag = markup.Pattern(`<meta\s[^<>]*>`)
 
 // hasNoindexTag reports whether a page has a meta tag that keeps search engines away.
 func hasNoindexTag(page []byte) bool {
-	if !bytes.Contains(page, []byte("noindex")) {
+	if !bytes.Contains(page, []byte("<meta")) {
 		return false
 	}
 	page = UnwrapMDX(source.New("", "", page)).Bytes
 	code := source.FindCode(page)
 	return slices.ContainsFunc(metaTag().FindAllIndex(page, -1), func(at []int) bool {
-		tag := page[at[0]:at[1]]
+		tag := bytes.ToLower(page[at[0]:at[1]])
 		return bytes.Contains(tag, []byte("robots")) && bytes.Contains(tag, []byte("noindex")) && !code.Contains(at[0])
 	})
 }

@@ -32,4 +32,7 @@ func TestNoindexInCodeIsAnExample(t *testing.T) {
 	if !hasNoindexTag([]byte("```mdx-code-block\n"+tag+"\n```\n")) || hasNoindexTag([]byte("```html\n"+tag+"\n```\n")) {
 		t.Error("wrong answer")
 	}
+	if !hasNoindexTag([]byte(`<meta name="ROBOTS" content="NOINDEX" />`)) {
+		t.Error("letter case counts")
+	}
 }
