@@ -73,6 +73,9 @@ func (c *cache) scratch() (f *os.File, discard func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := os.MkdirAll(root, 0o700); err != nil { // the user may have deleted it since
+		return nil, nil, err
+	}
 	if f, err = os.CreateTemp(root, "scratch-"); err != nil {
 		return nil, nil, err
 	}

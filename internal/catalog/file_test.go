@@ -126,6 +126,18 @@ func TestReplacementThatKeepsSizeAndTime(t *testing.T) {
 	}
 }
 
+func TestCopiesGoOnAfterTheCacheIsDeleted(t *testing.T) {
+	path := newIndexFile(t, "cold")
+	cache := ownCache(t)
+	o := watch(t, path)
+	o.awaitPrivateCopy()
+	must(t, os.RemoveAll(cache))
+	writeByRename(t, path, saying(t, "warm"))
+	o.awaitKiln("warm")
+	must(t, os.Truncate(path, 0))
+	o.wantKiln("warm")
+}
+
 func TestDestroyedWithoutACopy(t *testing.T) {
 	path := newIndexFile(t, "cold")
 	noRoomForCopies(t, path)
