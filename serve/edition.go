@@ -51,6 +51,10 @@ func (e *edition) find(path string) (f *folder, name string) {
 		if name, ok := strings.CutPrefix(path, f.path); ok {
 			return f, name
 		}
+		// A label loses its version while the set's other versions fail to load.
+		if name, ok := strings.CutPrefix(path, "/"+f.Name+"@"+f.Version+"/"); ok {
+			return f, name
+		}
 	}
 	return nil, ""
 }

@@ -68,6 +68,15 @@ func TestEachSetHasItsOwnFolder(t *testing.T) {
 	}
 }
 
+func TestAVersionKeepsItsFolderWhileAnotherFailsToLoad(t *testing.T) {
+	dist := buildKiln(t)
+	url, _ := listen(t, open(t, "kiln@1.0="+t.TempDir(), "kiln@2.0="+dist), HTTPOptions{})
+	wantFolder(t, url+"/kiln@2.0", dist)
+	if got := get(t, url+"/kiln@1.0/llms.txt"); got.status != http.StatusNotFound {
+		t.Errorf("the version that failed gives status %d", got.status)
+	}
+}
+
 func TestFilesAreCompressedAndRevalidated(t *testing.T) {
 	dist := buildSite(t, largeKiln(), build.Options{})
 	url, _ := listen(t, open(t, dist), HTTPOptions{})
