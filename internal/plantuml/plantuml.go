@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"docgen/internal/fetch"
 )
 
 const (
@@ -44,7 +46,7 @@ type Client struct {
 // New returns a client for the server at a URL such as "http://localhost:8080/plantuml".
 func New(serverURL string) (*Client, error) {
 	base, err := url.Parse(serverURL)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+	if err != nil || !fetch.IsWeb(base) {
 		return nil, errors.New("the PlantUML server must be an http or https URL, such as http://localhost:8080")
 	}
 	return &Client{base: base, http: &http.Client{
@@ -67,7 +69,7 @@ func (c *Client) Validate(ctx context.Context, source string) (*Problem, error) 
 	for _, d := range diagrams {
 		problem, err := c.render(ctx, d.text())
 		if err != nil {
-			return nil, fmt.Errorf("PlantUML server %s: %w", c.base.Redacted(), err)
+			return nil, fmt.Errorf("PlantUML server %s: %w", fetch.Display(c.base), err)
 		}
 		if problem != nil {
 			return &Problem{d.sourceLine(problem.Line), problem.Text}, nil

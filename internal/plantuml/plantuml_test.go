@@ -74,10 +74,10 @@ func TestOtherServersGiveNoVerdict(t *testing.T) {
 		"not found": serve(t, http.NotFound),
 		"stopped":   stopped.URL,
 	} {
-		withPassword := strings.Replace(serverURL, "//", "//user:hunter2@", 1)
-		_, err := connect(t, withPassword).Validate(t.Context(), "A -> B")
+		withSecrets := strings.Replace(serverURL, "//", "//hunter2:hunter2@", 1) + "?token=hunter2"
+		_, err := connect(t, withSecrets).Validate(t.Context(), "A -> B")
 		if err == nil || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: got %v, want an error without the password", name, err)
+			t.Errorf("%s: got %v, want an error without the credentials", name, err)
 		}
 	}
 }
