@@ -103,7 +103,7 @@ func (l *Library) setsOf(id string) ([]Set, string, error) {
 	name, version, hasVersion := strings.Cut(label, "@")
 	sets, err := l.choose(name, version)
 	surelyLabel := hasColon && hasVersion
-	if name == "" || strings.Contains(name, "/") || err != nil && !surelyLabel {
+	if name == "" || strings.ContainsAny(name, "/#") || err != nil && !surelyLabel {
 		return l.sets, id, nil
 	}
 	return sets, rest, err

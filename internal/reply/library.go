@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/mod/semver"
@@ -100,7 +101,7 @@ func revision(version string) (n int) {
 
 // semantic spells a version as package semver wants it: "24.04-rc1" becomes "v24.4.0-rc1".
 func semantic(version string) string {
-	core, pre, isPre := strings.Cut(strings.TrimLeft(version, "vV"), "-")
+	core, pre, isPre := strings.Cut(withDottedDate(strings.TrimLeft(version, "vV")), "-")
 	numbers := strings.Split(strings.TrimSuffix(core, ".x"), ".")
 	for i, n := range numbers {
 		if strings.HasPrefix(n, "0") {
@@ -114,6 +115,17 @@ func semantic(version string) string {
 		pre = "-" + pre
 	}
 	return "v" + strings.Join(numbers[:3], ".") + pre
+}
+
+// withDottedDate keeps the hyphens of a version such as "2024-01-15" from starting a pre-release.
+func withDottedDate(version string) string {
+	for _, layout := range []string{time.DateOnly, "2006-01"} {
+		date := version[:min(len(version), len(layout))]
+		if _, err := time.Parse(layout, date); err == nil {
+			return strings.ReplaceAll(date, "-", ".") + version[len(date):]
+		}
+	}
+	return version
 }
 
 // Sets returns the sets by name, each name's latest version first.

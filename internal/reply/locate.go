@@ -53,19 +53,33 @@ func readings(id string) []reference {
 func locate(shelves []shelf, id string) []place {
 	var found []place
 	for i := range shelves {
-		s := &shelves[i]
-		for _, ref := range readings(id) {
-			page, asFolder := s.find(ref.name)
-			if page == nil || asFolder && ref.by.passage > 0 && ref.anchor == "" {
-				continue
-			}
-			found = append(found, placeOf(s, page, ref))
-			found[len(found)-1].asFolder = asFolder && ref.anchor == ""
-			break
+		if p, ok := shelves[i].locate(id); ok {
+			found = append(found, p)
 		}
 	}
 	return found
 }
+
+// locate forgives letter case only if no reading fits as it is spelled: "Setup~2" is a passage of
+// the page "Setup" before it is the page "setup~2".
+func (s *shelf) locate(id string) (place, bool) {
+	for _, match := range [...]letterCase{exactCase, anyCase} {
+		for _, ref := range readings(id) {
+			page, asFolder := s.find(ref.name, match)
+			if page == nil || asFolder && ref.by.passage > 0 && ref.anchor == "" {
+				continue
+			}
+			p := placeOf(s, page, ref)
+			p.asFolder = asFolder && ref.anchor == ""
+			return p, true
+		}
+	}
+	return place{}, false
+}
+
+type letterCase bool
+
+const exactCase, anyCase letterCase = true, false
 
 // placeOf moves a passage suffix out of the anchor, unless a heading really has it.
 func placeOf(s *shelf, page *index.Record, ref reference) place {
@@ -76,9 +90,9 @@ func placeOf(s *shelf, page *index.Record, ref reference) place {
 }
 
 // find looks a page up by its ID, its source, its URL or a link to it.
-func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
+func (s *shelf) find(name string, match letterCase) (page *index.Record, asFolder bool) {
 	lookup := func(key index.Key, name string) bool {
-		page = s.first(key, name)
+		page = s.first(key, name, match)
 		return page != nil
 	}
 	isURL := strings.Contains(name, "://")
@@ -102,10 +116,12 @@ func (s *shelf) find(name string) (page *index.Record, asFolder bool) {
 }
 
 // first returns the first page with a name, however its accents are composed.
-func (s *shelf) first(key index.Key, name string) *index.Record {
+func (s *shelf) first(key index.Key, name string, match letterCase) *index.Record {
 	for _, spelling := range slices.Compact([]string{name, norm.NFC.String(name), norm.NFD.String(name)}) {
 		for _, page := range s.searcher.Lookup(s.store, key, spelling) {
-			return page
+			if match == anyCase || page.ID == spelling || page.Source == spelling || key == index.ByURL && strings.HasSuffix(page.URL, spelling) {
+				return page
+			}
 		}
 	}
 	return nil
@@ -158,7 +174,7 @@ func (s *shelf) resembling(name string) (pages []*index.Record) {
 	// A bare file name at the end of a wrong path would match by chance.
 	for rest := address; strings.Count(rest, "/") > 1; {
 		_, rest, _ = strings.Cut(rest, "/")
-		if page, _ := s.find(rest); page != nil {
+		if page, _ := s.find(rest, anyCase); page != nil {
 			return []*index.Record{page}
 		}
 	}

@@ -102,6 +102,20 @@ func TestGetTakesEveryNameOfAPage(t *testing.T) {
 	}
 }
 
+func TestAnIDAsSpelledBeatsOneThatOnlyResemblesIt(t *testing.T) {
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		"Setup.md": "# Upper\n\n" + strings.Repeat(strings.Repeat("Stack the shelves. ", 40)+"\n\n", 12),
+		"setup.md": "# Lower\n\nIts ID is setup~2.\n",
+		"api.md":   "# API\n\n## Scope {#@kiln:fire}\n\nHot.\n",
+	})})
+	for id, want := range map[string]string{
+		"Setup~2": "In: Upper", "setup~2": "# Lower", "SETUP~2": "# Lower", "Setup.md": "# Upper", "setup.md": "# Lower",
+		"api#@kiln:fire": "Hot.",
+	} {
+		checkHas(t, id, get(l, id, 0), want)
+	}
+}
+
 func TestAPassageStandsAlone(t *testing.T) {
 	l := manual(t, "")
 	results, err := l.Search(SearchRequest{Query: "incandescent"})
@@ -249,7 +263,7 @@ func TestTheOverviewKeepsToItsBudget(t *testing.T) {
 }
 
 func TestVersionsAreInOrder(t *testing.T) {
-	rising := []string{"next", "5.0.0-rc.1", "4.8", "4.8.0.9", "4.8.0.12", "v4.10", "24.04", "", "latest"}
+	rising := []string{"next", "5.0.0-rc.1", "2025-01-01-preview", "4.8", "4.8.0.9", "4.8.0.12", "v4.10", "24.04", "2023-12", "2024-01", "2024-01-15", "2024-10-01", "", "latest"}
 	for i := 1; i < len(rising); i++ {
 		if compareVersions(rising[i-1], rising[i]) >= 0 {
 			t.Errorf("%s is not below %s", rising[i-1], rising[i])
