@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
+	_ "time/tzdata" // the timeZone setting must mean the same on every system
 
 	"docgen/site/internal/project"
 )
@@ -37,6 +39,7 @@ type Language struct {
 
 	prefix string // of its addresses
 	off    string // why none of its pages is published
+	zone   *time.Location
 	pages  map[string]*Page
 	named  map[string][]*Page // by the last part of the logical path
 }
@@ -153,6 +156,8 @@ func (s *Site) readLanguages() {
 	}
 	for _, l := range s.Languages {
 		l.pages, l.named = map[string]*Page{}, map[string][]*Page{}
+		zone, _ := time.LoadLocation(l.Config.Get("timeZone").String())
+		l.zone = cmp.Or(zone, time.UTC)
 		s.locate(l)
 	}
 }

@@ -99,7 +99,7 @@ func (p *Page) schedule(now time.Time) string {
 func (p *Page) findDate(setting string, usual ...string) time.Time {
 	for _, field := range dateFields(p.Language.Config.Get("frontmatter", setting).Strings(), usual) {
 		v := p.Front.Get(field)
-		if date, ok := v.Time(); ok {
+		if date, ok := p.Language.readDate(v); ok {
 			return date
 		}
 		switch {
@@ -114,6 +114,15 @@ func (p *Page) findDate(setting string, usual ...string) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// readDate takes a date without a zone of its own to be in that of the timeZone setting.
+func (l *Language) readDate(v project.Value) (time.Time, bool) {
+	date, ok := v.Time()
+	if date.IsZero() || date.Location() != time.UTC || strings.HasSuffix(v.String(), "Z") || strings.HasSuffix(v.String(), "UTC") {
+		return date, ok
+	}
+	return time.Date(date.Year(), date.Month(), date.Day(), date.Hour(), date.Minute(), date.Second(), date.Nanosecond(), l.zone), ok
 }
 
 func dateFields(configured, usual []string) []string {
@@ -135,7 +144,7 @@ func dateFields(configured, usual []string) []string {
 func (p *Page) dateFromName() (time.Time, bool) {
 	name := path.Base(p.Path)
 	for _, layout := range []string{"2006-01-02-15-04-05", "2006-01-02T15-04-05", time.DateOnly} {
-		if date, err := time.Parse(layout, name[:min(len(layout), len(name))]); err == nil {
+		if date, err := time.ParseInLocation(layout, name[:min(len(layout), len(name))], p.Language.zone); err == nil {
 			p.slug = cmp.Or(p.slug, strings.Trim(name[len(layout):], " -_"))
 			return date, true
 		}
