@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"docgen/build"
@@ -128,12 +129,7 @@ func printSummary(w io.Writer, o build.Options, r *build.Report, took time.Durat
 }
 
 // counted is a number with its noun: "1 page", "1,610 pages".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
+func counted(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func byteSize(n int64) string {
 	return humanize.Bytes(uint64(n))

@@ -21,9 +21,6 @@ const (
 	exitUsage   = 2
 )
 
-// errReported ends a command with a failure that it has already explained.
-var errReported = errors.New("failure already reported")
-
 func main() {
 	os.Exit(run(os.Args[1:]))
 }
@@ -50,7 +47,6 @@ func run(args []string) int {
 	case errors.As(err, new(usageError)):
 		fmt.Fprintf(stderr, "docgen: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
-	case errors.Is(err, errReported):
 	case errors.As(err, &findings):
 		printFindings(stderr, findings, true)
 	case ctx.Err() != nil:

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -190,9 +191,4 @@ func longestFirst(words []string) []string {
 	})
 }
 
-func clip(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return string([]rune(text)[:limit])
-}
+func clip(text string, limit int) string { return fmt.Sprintf("%.*s", limit, text) }

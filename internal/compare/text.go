@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"docgen/internal/terminal"
 )
@@ -73,11 +74,11 @@ func writeItem(b *strings.Builder, text string) {
 
 // scope says how much was compared.
 func (r *Report) scope() string {
-	queries := plural(len(r.Queries), "query", "queries")
+	queries := english.Plural(len(r.Queries), "query", "queries")
 	if r.Derived {
 		queries += " derived from the docs (an easier test)"
 	}
-	return plural(r.Pages, "page", "pages") + ", " + queries
+	return english.Plural(r.Pages, "page", "pages") + ", " + queries
 }
 
 // rankings lists the figures for all queries, then those for each kind.
@@ -113,13 +114,6 @@ func yesOrNo(share float64) string {
 		return "no"
 	}
 	return percent(share)
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return commas(n) + " " + many
 }
 
 func commas(n int) string { return humanize.Comma(int64(n)) }

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// MaxSource is the size in bytes of the longest text that Validate sends.
-	MaxSource = 256 << 10
+	// maxSource is the size in bytes of the longest text that Validate sends.
+	maxSource = 256 << 10
 
 	timeout = 30 * time.Second
 	// The picture that reports broken JSON or YAML is far smaller than this.
@@ -59,8 +59,8 @@ func New(serverURL string) (*Client, error) {
 // Validate returns the first problem of the diagrams in source, or nil if they are valid.
 // An error means that the server gave no verdict.
 func (c *Client) Validate(ctx context.Context, source string) (*Problem, error) {
-	if len(source) > MaxSource {
-		return &Problem{1, fmt.Sprintf("the diagram is longer than %d KiB", MaxSource>>10)}, nil
+	if len(source) > maxSource {
+		return &Problem{1, fmt.Sprintf("the diagram is longer than %d KiB", maxSource>>10)}, nil
 	}
 	diagrams, problem := split(source)
 	if problem != nil {

@@ -36,7 +36,7 @@ var verdicts = []struct {
 	{"first not closed", "@startuml\nA -> B\n@startuml\nA -> B\n@enduml", 1, "not closed"},
 	{"broken JSON", "\n@startjson\n{\"a\":\n@endjson", 2, "not valid JSON"},
 	{"unknown kind", "@startpot\nA\n@endpot", 1, "kind of diagram"},
-	{"too long", strings.Repeat("A -> B\n", MaxSource), 1, "longer than 256 KiB"},
+	{"too long", strings.Repeat("A -> B\n", maxSource), 1, "longer than 256 KiB"},
 }
 
 func TestMockServer(t *testing.T) { checkServer(t, serve(t, mock)) }
