@@ -36,7 +36,7 @@ func (l *linker) toOther(ref reference) clean.Target {
 	}
 	_, isFolder := l.targets().byRoute()[urlpath.Key(route)]
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
-	isAsset = isAsset || isOwnOutput(route) || l.rules.Serves != nil && l.rules.Serves(route)
+	isAsset = isAsset || ref.vouchedFor || isOwnOutput(route) || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
 		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
 	}

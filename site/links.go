@@ -33,10 +33,12 @@ type reference struct {
 	offset         int    // in the page's text
 	path, fragment string // decoded
 	suffix         string // query and fragment, as written
+	vouchedFor     bool   // the author says that the site serves it
 }
 
 func (l *linker) resolve(destination string, offset int) clean.Target {
 	unresolved := clean.Target{Action: clean.Keep}
+	vouchedFor := l.rules.Unchecked != "" && strings.HasPrefix(destination, l.rules.Unchecked)
 	if rewriter, ok := l.dialect.(dialect.LinkRewriter); ok {
 		rewritten := rewriter.RewriteLink(l.from.Doc, destination)
 		if rewritten == "" {
@@ -56,7 +58,7 @@ func (l *linker) resolve(destination string, offset int) clean.Target {
 		return unresolved
 	}
 	ref := splitReference(destination, offset)
-	if ref.path == "" {
+	if ref.vouchedFor = vouchedFor; ref.path == "" {
 		return l.toPage(l.from, ref)
 	}
 	if to := l.findPage(ref); to != nil {
@@ -202,9 +204,9 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 	return l.point(EscapePath(to.ID)+".md"+anchor, to.position)
 }
 
-// secretTitle returns the title of a draft or private page.
+// secretTitle returns the title of a page that people may not see either.
 func (s *Site) secretTitle(e *entry) string {
-	if e.Hidden != plan.Draft && e.Hidden != plan.Private {
+	if !plan.IsWithheld(e.Hidden) {
 		return ""
 	}
 	return clean.OneLine(cmp.Or(e.Title, e.file.heading))

@@ -211,7 +211,7 @@ func TestSearchSaysWhatItDid(t *testing.T) {
 		{Query: "covered", Explain: true}:           "= page 0.",
 		{Query: " "}:                                "error: the query is empty",
 		{Query: "a", Limit: MaxLimit + 1}:           "error: limit must be from 1 to 20",
-		{Query: strings.Repeat("a ", MaxQuery)}:     "error: the query is over",
+		{Query: strings.Repeat("a ", maxQuery)}:     "error: the query is over",
 	} {
 		checkHas(t, request.Query, outcome(l.Search(request)), want)
 	}

@@ -16,7 +16,7 @@ import (
 const (
 	DefaultLimit = 5
 	MaxLimit     = 20
-	MaxQuery     = 2000 // characters
+	maxQuery     = 2000 // characters
 )
 
 // SearchRequest holds the arguments of search. Only Query is needed.
@@ -93,8 +93,8 @@ func (r SearchRequest) check() error {
 	switch {
 	case strings.TrimSpace(r.Query) == "":
 		return errors.New("the query is empty; give a name, some keywords or a question")
-	case utf8.RuneCountInString(r.Query) > MaxQuery:
-		return fmt.Errorf("the query is over %d characters; keep its telling words", MaxQuery)
+	case utf8.RuneCountInString(r.Query) > maxQuery:
+		return fmt.Errorf("the query is over %d characters; keep its telling words", maxQuery)
 	case r.Limit < 1 || r.Limit > MaxLimit:
 		return fmt.Errorf("limit must be from 1 to %d", MaxLimit)
 	}

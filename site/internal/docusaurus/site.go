@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/plan"
@@ -24,7 +23,6 @@ type Site struct {
 	parseFrontMatter jsconfig.Value
 	trailingSlash    jsconfig.Value
 	PlainMarkdown    bool     // .md files are not MDX
-	vouchedFor       sync.Map // addresses that pathname:// exempts from checking
 	Marks            []string // the magic comments
 }
 
@@ -56,7 +54,7 @@ func Open(env plan.Env) (*Site, error) {
 	s.Rules = plan.Site{
 		Name: s.Options.Field("title").Or(""), Summary: s.Options.Field("tagline").Or(""), LinksOmitBase: true,
 		BaseURL: scripted.JoinBase(s.Options.Field("url").Reveal().Or(""), s.NeedPath(env.Settings.BaseURL != "", s.Options, "baseUrl", "")),
-		Assets:  []string{s.Folder("static")}, Serves: d.serves,
+		Assets:  []string{s.Folder("static")}, Serves: d.serves, Unchecked: unchecked,
 	}
 	for _, folder := range s.Options.Field("staticDirectories").Strings() {
 		s.Rules.Assets = append(s.Rules.Assets, s.Folder(folder))
@@ -74,8 +72,7 @@ func Open(env plan.Env) (*Site, error) {
 
 // serves reports whether an address is that of a page written in React, or of a list of posts or tags.
 func (d *Site) serves(route string) bool {
-	_, vouched := d.vouchedFor.Load(plan.RouteKey(route))
-	return vouched || slices.ContainsFunc(d.collections, func(c *collection) bool {
+	return slices.ContainsFunc(d.collections, func(c *collection) bool {
 		rest, below := strings.CutPrefix(plan.RouteKey(route)+"/", plan.RouteKey(path.Join(c.locale, c.route))+"/")
 		list, _, _ := strings.Cut(rest, "/")
 		switch {
@@ -126,10 +123,11 @@ func (d *Site) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
 	return ordered, d.Settled()
 }
 
+const unchecked = "pathname://"
+
 // RewriteLink follows "@site/", "pathname://", and a translation's links to untranslated pages.
 func (d *Site) RewriteLink(from *plan.Doc, destination string) string {
-	if address, ok := strings.CutPrefix(destination, "pathname://"); ok {
-		d.vouchedFor.Store(plan.RouteKey(address), true)
+	if address, ok := strings.CutPrefix(destination, unchecked); ok {
 		return address
 	}
 	if file, ok := strings.CutPrefix(destination, "@site/"); ok {

@@ -87,9 +87,9 @@ func (p *Page) schedule(now time.Time) string {
 	case p.Front.Get("draft").True() && !config.Get("buildDrafts").True():
 		return plan.Draft
 	case published.After(now) && !config.Get("buildFuture").True():
-		return "future"
+		return plan.Future
 	case !expires.IsZero() && expires.Before(now) && !config.Get("buildExpired").True():
-		return "expired"
+		return plan.Expired
 	}
 	return ""
 }
@@ -186,6 +186,6 @@ func (p *Page) Flagged() string {
 // Unpublished reports whether the page or its bundle is a draft, private, not yet due or expired.
 // Unlike a file that the config merely leaves out, no other page may include it.
 func (p *Page) Unpublished() bool {
-	return slices.Contains([]string{plan.Draft, "future", "expired"}, p.Withheld) || plan.Secrecy(p.Flagged()) != "" ||
+	return plan.IsWithheld(p.Withheld) || plan.Secrecy(p.Flagged()) != "" ||
 		p.bundle != nil && p.bundle.Unpublished()
 }

@@ -175,11 +175,11 @@ func (s *Site) whyWithheld(p *Page, now time.Time) string {
 	case strings.Contains("/"+p.Rel, "/_drafts/"):
 		return plan.Draft
 	case p.Collection != "" && p.date.After(now) && !s.Config.Get("future").True() && !s.collection(p.Collection).config.Get("future").True():
-		return "future"
+		return plan.Future
 	case s.excludes(p): // only now, since an excluded file can be included
 		return plan.Excluded
 	case p.Front.Get("published").False():
-		return "unpublished"
+		return plan.Unpublished
 	case p.Collection == "":
 		if p.Front.Get("redirect_to").Exists() {
 			p.Headless = redirect
@@ -249,7 +249,7 @@ func (p *Page) Title() string {
 // Unpublished reports whether the page is a draft, marked as unpublished or not yet due. Unlike a
 // file that the config merely excludes, no other page may include it.
 func (p *Page) Unpublished() bool {
-	return slices.Contains([]string{plan.Draft, "unpublished", "future"}, p.Withheld)
+	return plan.IsWithheld(p.Withheld)
 }
 
 // NavPath is the file's path as a reader would think of it: "recipes/ash.md" for "_recipes/ash.md".

@@ -130,12 +130,12 @@ func (x *Includer) choose(inc Include) *source.Text {
 // body returns a file without its front matter, or why its text must stay unseen.
 func (in *Includes) body(path string, file *source.Text) (body *source.Text, barred string) {
 	resolved := project.Resolve(path)
-	if !hasFrontMatter(path) && !hasFrontMatter(resolved) {
-		return file, ""
-	}
-	front, body, err := project.SplitFront(file)
-	if front.Kind == project.Absent {
-		front = project.StrayFront(file.Bytes)
+	var front project.Value
+	var err error
+	if body = file; hasFrontMatter(path) || hasFrontMatter(resolved) {
+		if front, body, err = project.SplitFront(file); front.Kind == project.Absent {
+			front = project.StrayFront(file.Bytes)
+		}
 	}
 	switch reason := in.secrecy(front); {
 	case err != nil:

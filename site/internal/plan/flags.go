@@ -15,6 +15,10 @@ const (
 	NoIndex  = "noindex"
 	OptedOut = "llms: false"
 	Excluded = "excluded"
+
+	Unpublished = "unpublished"
+	Future      = "future"
+	Expired     = "expired"
 )
 
 // Flagged returns why front matter keeps its page from being published, or "". A flag counts in any
@@ -88,6 +92,11 @@ func holdsNoIndex(v project.Value) bool {
 		}
 	}
 	return v.Kind == project.List && slices.ContainsFunc(v.List(), holdsNoIndex)
+}
+
+// IsWithheld reports whether a reason keeps a page from people too, and not only from agents and lists.
+func IsWithheld(reason string) bool {
+	return reason == Draft || reason == Private || reason == Unpublished || reason == Future || reason == Expired
 }
 
 // Secrecy returns reason if it keeps a page's text out of includes too. Unlisted and excluded files

@@ -53,6 +53,8 @@ type Site struct {
 	// Serves, if not nil, reports whether something that is neither a page nor in Assets has the
 	// route, such as a list that the generator makes. It is asked only after Arrange.
 	Serves func(route string) bool
+	// Unchecked, if not empty, begins the links that lead somewhere even if no page or file is found.
+	Unchecked string
 	// Slug makes a heading's anchor from its plain text; nil means GitHub's rule.
 	Slug func(heading string) string
 	// RepeatMark stands between a repeated anchor and its number; "" means "-".

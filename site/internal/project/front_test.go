@@ -71,6 +71,14 @@ func TestTime(t *testing.T) {
 	}
 }
 
+func TestTOMLTimesKeepTheirSpelling(t *testing.T) {
+	for _, want := range []string{"2031-03-04", "2031-03-04T05:06:07", "05:06:07", "2031-03-04T00:00:00Z", "2031-03-04T05:06:07+09:00"} {
+		if table, fault := decodeTOML([]byte("at = "+want), 0); fault != nil || table.Get("at").String() != want {
+			t.Errorf("%s was read as %s, %v", want, table.Get("at"), fault)
+		}
+	}
+}
+
 func FuzzSplitFront(f *testing.F) {
 	for _, page := range titledPages[:8] {
 		f.Add([]byte(page))

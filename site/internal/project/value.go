@@ -44,7 +44,7 @@ func ValueOf(x any) Value {
 	case Value:
 		return x
 	case time.Time:
-		return Value{Kind: Scalar, text: strings.TrimSuffix(x.Format(time.RFC3339), "T00:00:00Z")}
+		return Value{Kind: Scalar, text: spellTime(x)}
 	case []any:
 		return listOf(x)
 	case []map[string]any:
@@ -179,6 +179,19 @@ func (v Value) Number() (float64, bool) {
 		return 0, false
 	}
 	return n, true
+}
+
+// spellTime leaves out the zone where a TOML file did. The decoder puts the machine's in its place.
+func spellTime(t time.Time) string {
+	switch t.Location().String() {
+	case "date-local":
+		return t.Format(time.DateOnly)
+	case "time-local":
+		return t.Format(time.TimeOnly)
+	case "datetime-local":
+		return t.Format("2006-01-02T15:04:05")
+	}
+	return t.Format(time.RFC3339)
 }
 
 // Time reads a scalar as a date, with or without a time of day; without a zone it is UTC.
