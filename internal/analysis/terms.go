@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -48,8 +49,10 @@ const mostDottedSegments = 4
 // Split returns the words of a run in order, then their joined forms, the widest last.
 func (s *Splitter) Split(run []byte) []Term {
 	s.terms = s.terms[:0]
-	if isPlain(run) {
-		s.terms = append(s.terms, Term{Text: run[:min(len(run), MaxTerm)]})
+	if IsOneWord(run) {
+		s.folded = append(s.folded[:0], run[:min(len(run), MaxTerm)]...)
+		s.folded[0] |= 'a' - 'A'
+		s.terms = append(s.terms, Term{Text: s.folded})
 		return s.terms
 	}
 	if s.cut(run); s.isEncoded() {
@@ -84,6 +87,19 @@ func (s *Splitter) isEncoded() bool {
 	return humps >= 4 && len(s.folded) > 16 && len(s.folded) < 4*len(s.words)
 }
 
+// IsOneWord reports whether a run is small ASCII letters, but for a capital at its start. Most are,
+// and their one term is the run in lower case.
+func IsOneWord(run []byte) bool {
+	if len(run) == 0 || (run[0]|('a'-'A'))-'a' > 'z'-'a' {
+		return false
+	}
+	if len(run) > 9 || cap(run) < 9 {
+		return isPlain(run[1:])
+	}
+	// Of the bytes that a run can hold, only small letters begin with the bits 011.
+	return (binary.LittleEndian.Uint64(run[1:9])&0xE0E0E0E0E0E0E0E0^0x6060606060606060)&(1<<(8*(len(run)-1))-1) == 0
+}
+
 func isPlain(run []byte) bool {
 	for _, c := range run {
 		if c-'a' > 'z'-'a' {
@@ -105,6 +121,13 @@ func (s *Splitter) cut(run []byte) {
 	}
 	previous, capitals := rune(0), 0
 	for i := 0; i < len(run); {
+		if small := i; run[i]-'a' <= 'z'-'a' {
+			for i < len(run) && run[i]-'a' <= 'z'-'a' {
+				i++
+			}
+			s.folded, previous, capitals = append(s.folded, run[small:i]...), 'a', 0
+			continue
+		}
 		char, size := utf8.DecodeRune(run[i:])
 		i += size
 		switch {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"encoding/binary"
 	"sort"
 )
 
@@ -52,10 +53,7 @@ func (w *dictionaryWriter) add(term []byte, list *growingList, size int) {
 		w.table = le.AppendUint32(le.AppendUint32(w.table, uint32(len(w.terms))), uint32(w.postings))
 		w.previous = w.previous[:0]
 	}
-	shared := 0
-	for shared < min(len(term), len(w.previous)) && term[shared] == w.previous[shared] {
-		shared++
-	}
+	shared := commonPrefix(term, w.previous)
 	rest := len(term) - shared
 	w.terms = append(w.terms, byte(min(shared, longNibble)<<4|min(rest, longNibble)))
 	for _, n := range [...]int{shared, rest} {
@@ -103,12 +101,16 @@ func (c *cursor) next() bool {
 	shared, rest := readTerm(&c.block)
 	require(shared <= len(c.term) && shared+len(rest) > 0, "a term is out of range")
 	c.term = append(c.term[:shared], rest...)
+	c.readList()
+	return true
+}
+
+func (c *cursor) readList() {
 	size := c.block.number()
 	c.list = List{Count: 1, Pages: 1, start: c.list.end, end: c.list.end + size>>1}
 	if size&1 != 0 {
 		c.list.Count, c.list.Pages = c.block.number(), c.block.number()
 	}
-	return true
 }
 
 // readTerm reads how many bytes a term shares with the one before, and the rest of it.
@@ -124,19 +126,56 @@ func readTerm(d *decoder[[]byte]) (shared int, rest []byte) {
 	return shared, d.take(n)
 }
 
+// blockOf returns the last block whose first term is not after term, or else the first block.
+func (s *Searcher) blockOf(term string) int {
+	wanted := leadingBytes(term)
+	after := sort.Search(len(s.leads), func(i int) bool {
+		if lead := s.leads[i].Load(); lead != 0 && lead != wanted {
+			return lead > wanted
+		}
+		terms, _ := s.block(i)
+		_, first := readTerm(&decoder[[]byte]{terms})
+		s.leads[i].Store(leadingBytes(first))
+		return string(first) > term
+	})
+	return max(0, after-1)
+}
+
+// leadingBytes packs the start of a term into a number that sorts as it does.
+func leadingBytes[S string | []byte](term S) uint64 {
+	var padded [8]byte
+	copy(padded[:], term)
+	return binary.BigEndian.Uint64(padded[:])
+}
+
 // seek moves to the first term that is not before from.
 func (c *cursor) seek(from string) bool {
-	after := sort.Search(c.s.blocks(), func(i int) bool {
-		terms, _ := c.s.block(i)
-		_, first := readTerm(&decoder[[]byte]{terms})
-		return string(first) > from
-	})
-	for c.position = max(0, after-1) * termsPerBlock; c.next(); {
-		if string(c.term) >= from {
+	c.position = c.s.blockOf(from) * termsPerBlock
+	if !c.next() || string(c.term) >= from {
+		return len(c.term) > 0
+	}
+	// The terms on the way are not spelled out: how much each shares with the last tells their order.
+	matched := commonPrefix(c.term, from)
+	for end := min(c.position-1+termsPerBlock, c.s.totals.Entries); c.position < end; {
+		shared, rest := readTerm(&c.block)
+		c.position++
+		if c.readList(); shared > matched {
+			continue
+		}
+		if shared < matched || string(rest) >= from[shared:] {
+			c.term = append(append(c.term[:0], from[:shared]...), rest...)
 			return true
 		}
+		matched += commonPrefix(rest, from[shared:])
 	}
-	return false
+	return c.next()
+}
+
+func commonPrefix[S string | []byte](a []byte, b S) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // moveTo moves forward to the term at a position.

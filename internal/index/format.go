@@ -67,6 +67,15 @@ type decoder[S string | []byte] struct{ rest S }
 const numberBits = 42
 
 func (d *decoder[S]) number() int {
+	if len(d.rest) == 0 || d.rest[0] >= 0x80 {
+		return d.longNumber()
+	}
+	n := d.rest[0]
+	d.rest = d.rest[1:]
+	return int(n)
+}
+
+func (d *decoder[S]) longNumber() int {
 	n := 0
 	for i := 0; i < len(d.rest) && 7*i < numberBits; i++ {
 		n |= int(d.rest[i]&0x7f) << (7 * i)

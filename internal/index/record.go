@@ -49,7 +49,7 @@ func appendRecord(to []byte, page *site.Page, passages []passage.Passage) []byte
 	// Like goes with like, so that pages of one pattern repeat long stretches.
 	to = appendNumber(to, len(page.Headings))
 	for _, h := range page.Headings {
-		if h.Anchor == plainAnchor(h.Text) {
+		if h.Anchor == string(makePlainAnchor([]byte(h.Text))) {
 			h.Anchor = ""
 		}
 		to = appendString(appendString(appendNumber(to, h.Level), h.Text), h.Anchor)
@@ -87,20 +87,27 @@ func appendPassages(to []byte, passages []passage.Passage, headings []site.Headi
 	return to
 }
 
-// plainAnchor is the anchor that the format leaves out. It is part of the format and never changes.
-func plainAnchor(heading string) string {
-	anchor := []byte(heading)
-	for i, c := range anchor {
-		if c == ' ' {
-			anchor[i] = '-'
-		} else if 'A' <= c && c <= 'Z' {
-			anchor[i] = c + 'a' - 'A'
-		}
+// makePlainAnchor turns a heading, in place, into the anchor that the format leaves out. It is part of
+// the format and never changes.
+func makePlainAnchor(heading []byte) []byte {
+	for i, c := range heading {
+		heading[i] = inPlainAnchor[c]
 	}
-	return string(anchor)
+	return heading
 }
 
+var inPlainAnchor = func() (table [256]byte) {
+	for c := range table {
+		if table[c] = byte(c); 'A' <= c && c <= 'Z' {
+			table[c] += 'a' - 'A'
+		}
+	}
+	table[' '] = '-'
+	return table
+}()
+
 // decodeRecord reads the record of the page whose text lies from start to end in the stream.
+// It overwrites data.
 func decodeRecord(data []byte, start, end int) *Record {
 	d := decoder[string]{string(data)}
 	r := &Record{offset: start, Size: end - start, Meta: site.Meta{
@@ -111,13 +118,19 @@ func decodeRecord(data []byte, start, end int) *Record {
 		r.Group = append(r.Group, d.string())
 	}
 	r.Headings = make([]site.Heading, d.count())
+	plain := data[:0] // the anchors end to end, so that they take one allocation
 	for i := range r.Headings {
 		h := site.Heading{Level: d.number(), Text: d.string(), Anchor: d.string()}
 		require(1 <= h.Level && h.Level <= 6, "a heading is out of range")
-		if h.Anchor == "" {
-			h.Anchor = plainAnchor(h.Text)
+		if r.Headings[i] = h; h.Anchor == "" {
+			plain = append(plain, h.Text...)
 		}
-		r.Headings[i] = h
+	}
+	anchors := decoder[string]{string(makePlainAnchor(plain))}
+	for i, h := range r.Headings {
+		if h.Anchor == "" {
+			r.Headings[i].Anchor = anchors.take(len(h.Text))
+		}
 	}
 	r.decodePassages(&d)
 	r.links = d.rest

@@ -14,7 +14,8 @@ type Searcher struct {
 	pages   int
 	totals  totals
 	domains domains
-	checked atomic.Bool // the passage and page tables agree with each other
+	leads   []atomic.Uint64 // by block of terms: the [leadingBytes] of its first, once a search has met it
+	checked atomic.Bool     // the passage and page tables agree with each other
 }
 
 type totals struct {
@@ -47,6 +48,7 @@ func (x *Index) openSearcher() (*Searcher, error) {
 		require(json.Unmarshal(s.file.whole(totalsPart), &s.totals) == nil, "its totals are unreadable")
 		t := &s.totals
 		require(0 <= t.Terms && t.Terms <= t.Entries && t.Entries <= s.blocks()*termsPerBlock && t.Words >= 0 && t.IDBytes <= longestPage, "its totals are out of range")
+		s.leads = make([]atomic.Uint64, s.blocks())
 		s.domains = domainsFor(passagesIn(s.file.size(passageTablePart)), s.pages, t.Terms)
 		require(s.file.size(pageTablePart) == s.pages*pageRow, "pages are missing")
 	})

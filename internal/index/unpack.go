@@ -24,24 +24,35 @@ func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
 // readLengths fills postings with the lengths of their codes: the counts of zeros before each one
 // bit, from the end of data backwards. The first number has none.
 func readLengths(to []Posting, data []byte, valued bool) {
-	slot, step := 1, 1 // two slots to a posting: its number, then its value
-	if !valued {
-		slot, step = 2, 2
-		clear(to)
+	var zeros [2 * (lengthsAtOnce + 32)]uint8 // with room for the bits of one more word
+	perPosting, have := 1, 1
+	if valued {
+		perPosting = 2
 	}
-	previous := -1
-	for base := 0; slot < 2*len(to); base += 64 {
-		for word := wordFromEnd(data, base/8); word != 0 && slot < 2*len(to); word &= word - 1 {
-			at := base + bits.TrailingZeros64(word)
-			if zeros := uint32(at - previous - 1); slot&1 == 0 {
-				to[slot/2].Number = zeros
-			} else {
-				to[slot/2].Value = zeros
+	previous, base := -1, 0
+	for chunk := range slices.Chunk(to, lengthsAtOnce) {
+		wanted := perPosting * len(chunk)
+		for ; have < wanted; base += 64 {
+			for word := wordFromEnd(data, base/8); word != 0; word &= word - 1 {
+				at := base + bits.TrailingZeros64(word)
+				zeros[uint8(have)], previous = uint8(at-previous-1), at
+				have++
 			}
-			slot, previous = slot+step, at
 		}
+		if valued {
+			for i := range chunk {
+				chunk[i] = Posting{uint32(zeros[uint8(2*i)]), uint32(zeros[uint8(2*i+1)])}
+			}
+		} else {
+			for i := range chunk {
+				chunk[i] = Posting{Number: uint32(zeros[uint8(i)])}
+			}
+		}
+		have = copy(zeros[:], zeros[wanted:have])
 	}
 }
+
+const lengthsAtOnce = 96
 
 // wordFromEnd returns the 64 bits that come after skipped bytes when data is read backwards.
 func wordFromEnd(data []byte, skipped int) uint64 {

@@ -1,8 +1,8 @@
 package rank
 
 import (
-	"cmp"
 	"math"
+	"math/bits"
 	"runtime"
 	"slices"
 	"sort"
@@ -24,14 +24,16 @@ type board struct {
 	pages    []pageTally
 	touched  []uint32 // pages with any score
 
-	postings     []index.Posting
-	found, spare []mention // of the concept being scored
+	// Of the concept being scored, all its variants together.
+	postings []index.Posting
+	times    []float32 // by passage
+	found    []uint64  // a bit for each passage that has any
+	inPages  []pageMentions
 }
 
-// mention is how often a concept occurs in a passage, all its variants together.
-type mention struct {
-	passage uint32
-	times   float32
+type pageMentions struct {
+	page  uint32
+	times float32
 }
 
 // boards keeps as many boards as can be busy at once. They are as large as their index, and a
@@ -45,10 +47,12 @@ func newBoard(s *index.Searcher, pages pageRange) *board {
 	default:
 	}
 	b.searcher, b.pageRange, b.layout = s, pages, s.Layout()
-	b.passages = slices.Grow(b.passages[:0], s.Passages())[:s.Passages()]
-	b.pages = slices.Grow(b.pages[:0], s.Pages())[:s.Pages()]
+	b.passages, b.times = resize(b.passages, s.Passages()), resize(b.times, s.Passages())
+	b.found, b.pages = resize(b.found, s.Passages()/64+1), resize(b.pages, s.Pages())
 	return b
 }
+
+func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
 
 // release wipes the board for the next search. A search that fails leaves its board to the collector.
 func (b *board) release() {
@@ -91,12 +95,11 @@ func pageOf(p index.Posting) uint32 {
 	return page
 }
 
+// touch has no branch on whether the page is new, which no processor could foresee.
 func (b *board) touch(page uint32) *pageTally {
 	tally := &b.pages[page]
-	if !tally.touched {
-		tally.touched = true
-		b.touched = append(b.touched, page)
-	}
+	b.touched = append(b.touched, page)[:len(b.touched)+1-int(tally.touched)]
+	tally.touched = 1
 	return tally
 }
 
@@ -113,7 +116,8 @@ func (b *board) score(q *query, s *scales) {
 }
 
 func (b *board) scoreNames(c *concept, stamp uint8) {
-	for _, v := range c.variants {
+	for i := range c.variants {
+		v := &c.variants[i]
 		b.postings = b.searcher.NamePostings(b.postings, v.names[b.index])
 		for _, p := range within(b.postings, b.first, b.end, pageOf) {
 			page, field := p.Name()
@@ -122,53 +126,52 @@ func (b *board) scoreNames(c *concept, stamp uint8) {
 	}
 }
 
-// gatherMentions merges the lists of a concept's variants, the longest last so that it is copied once.
+// gatherMentions adds up how often a concept's variants occur in each passage.
 func (b *board) gatherMentions(c *concept, s *scales) {
-	b.found = b.found[:0]
 	first, end := b.passageRange()
-	for _, v := range slices.SortedStableFunc(slices.Values(c.variants), func(x, y variant) int {
-		return cmp.Compare(x.allMentions.Count, y.allMentions.Count)
-	}) {
+	times, found := b.times, b.found
+	for _, v := range c.variants {
 		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.index])
-		b.found, b.spare = merge(b.spare, b.found, within(b.postings, first, end, passageOf), v.fit, &s.times), b.found
-	}
-}
-
-func merge(to, found []mention, postings []index.Posting, fit float32, times *[256]float32) []mention {
-	to = slices.Grow(to[:0], len(found)+len(postings))
-	for _, p := range postings {
-		m := mention{p.Number, fit * times[uint8(p.Value)]}
-		for len(found) > 0 && found[0].passage <= m.passage {
-			if found[0].passage == m.passage {
-				m.times += found[0].times
-			} else {
-				to = append(to, found[0])
-			}
-			found = found[1:]
+		for _, p := range within(b.postings, first, end, passageOf) {
+			times[p.Number] += v.fit * s.times[uint8(p.Value)]
+			found[p.Number/64] |= 1 << (p.Number % 64)
 		}
-		to = append(to, m)
 	}
-	return append(to, found...)
 }
 
-// scoreMentions goes through the passages in order, a page at a time.
+// scoreMentions scores the passages that were found, wiping them on the way, and then their pages.
 func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
-	for found := b.found; len(found) > 0; {
-		page := min(max(b.layout.PageOf(found[0].passage), uint32(b.first)), uint32(b.end-1)) // so it is, unless the file lies
-		_, end := b.layout.Passages(int(page))
-		tally, weight := b.touch(page), c.weight
-		if tally.isNamedBy(stamp) { // a word that names the page says little about where in it to look
-			weight *= tuned.namedInPassage
+	first, end := b.passageRange()
+	// A word that names the page says little about where in it to look.
+	weights := [2]float32{c.weight, c.weight * tuned.namedInPassage}
+	b.inPages = resize(b.inPages, b.end-b.first+1)
+	inPages, last, n := b.inPages, uint32(math.MaxUint32), 0
+	var inPage float32
+	for at := first / 64; at <= end/64; at++ {
+		for word := b.found[at]; word != 0; word &= word - 1 {
+			passage := uint32(64*at + bits.TrailingZeros64(word))
+			page := min(max(b.layout.PageOf(passage), uint32(b.first)), uint32(b.end-1)) // so it is, unless the file lies
+			tally, times := &b.pages[page], b.times[passage]
+			score := b.passages[passage] + weights[tally.namedBy(stamp)&1]*times/(times+s.passage[b.layout.PassageLength(passage)])
+			b.passages[passage], b.times[passage] = score, 0
+			// Scores are not negative, so their bits compare as they do.
+			tally.best = math.Float32frombits(max(math.Float32bits(tally.best), math.Float32bits(score)))
+
+			isNew := bit(page != last)
+			n, last, inPage = min(n+int(isNew), len(inPages)-1), page, inPage*float32(1-isNew)+times
+			inPages[n] = pageMentions{page, inPage}
 		}
-		var times float32
-		best := math.Float32bits(tally.best) // scores are not negative, so their bits compare as they do
-		for more := true; more; more = len(found) > 0 && int(found[0].passage) < end {
-			m := found[0]
-			score := b.passages[m.passage] + weight*m.times/(m.times+s.passage[b.layout.PassageLength(m.passage)])
-			b.passages[m.passage], best = score, max(best, math.Float32bits(score))
-			times, found = times+m.times, found[1:]
-		}
-		tally.best = math.Float32frombits(best)
-		tally.addMentions(c, stamp, times, s.page[b.layout.PageLength(int(page))])
+		b.found[at] = 0
 	}
+	for _, m := range inPages[1 : n+1] {
+		b.touch(m.page).addMentions(c, stamp, m.times, s.page[b.layout.PageLength(int(m.page))])
+	}
+}
+
+// bit turns a condition into a number, which the compiler does without a branch.
+func bit(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"docgen/internal/index"
@@ -80,11 +81,13 @@ func candidates(indexes []*index.Index, lex lexicon, q *query, category string) 
 		scoring.help(indexes, len(ranges), best)
 		defer scoring.wait()
 	}
-	var all []candidate
-	for job := range ranges {
+	all := scoring.result(0, func() []candidate { return best(0) })
+	for job := 1; job < len(ranges); job++ {
 		all = append(all, scoring.result(job, func() []candidate { return best(job) })...)
 	}
-	slices.SortFunc(all, bestFirst)
+	if len(ranges) > 1 {
+		slices.SortFunc(all, bestFirst)
+	}
 	if len(q.phrases) > 0 {
 		q.phraseUnsure = len(all) > MostPhrasePages
 		return first(MostPhrasePages, all)
@@ -94,32 +97,55 @@ func candidates(indexes []*index.Index, lex lexicon, q *query, category string) 
 
 // candidates returns the board's best pages in a category, or in any if that is -1.
 func (b *board) candidates(q *query, s *scales, category int) []candidate {
-	best := make([]candidate, 0, 2*mostCandidates)
-	var least float32
 	allowed := b.withPhraseTerms(q.phrases)
+	wanted := mostCandidates
+	if allowed != nil {
+		wanted = MostPhrasePages + 1
+	}
+	places := b.bestPages(q, s, category, allowed, wanted)
+	best, room := make([]candidate, 0, len(places)), make([]scoredPassage, len(places)*(mostPassages+1))
+	for i, p := range places {
+		page := p.page()
+		tally := &b.pages[page]
+		c := candidate{index: b.index, page: page, score: tally.score(&b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
+		c.total, c.passages = c.score.Total(), b.bestPassages(room[i*(mostPassages+1):][:0:mostPassages+1], page, allowed)
+		if len(c.passages) > 0 {
+			best = append(best, c)
+		}
+	}
+	return best
+}
+
+// place is a page behind its score, as one number that is lower for the better page.
+type place uint64
+
+func placeOf(page int, total float32) place {
+	ordered := math.Float32bits(total)
+	if ordered>>31 == 0 {
+		ordered ^= math.MaxInt32
+	}
+	return place(ordered)<<32 | place(page)
+}
+
+func (p place) page() int { return int(uint32(p)) }
+
+// bestPages returns the best of the pages that qualify, in order.
+func (b *board) bestPages(q *query, s *scales, category int, allowed []uint32, wanted int) []place {
+	best, worst := make([]place, 0, min(2*wanted, len(b.touched))), place(math.MaxUint64)
 	for _, number := range b.touched {
 		page := int(number)
 		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, q, allowed) {
 			continue
 		}
-		score := b.pages[page].score(&b.layout, page, s)
-		if total := score.Total(); total >= least {
-			best = append(best, candidate{index: b.index, page: page, score: score, total: total})
-		}
-		if len(best) == 2*mostCandidates && allowed == nil {
-			slices.SortFunc(best, bestFirst)
-			best, least = best[:mostCandidates], best[mostCandidates-1].total
+		if p := placeOf(page, b.pages[page].score(&b.layout, page, s).Total()); p < worst {
+			if best = append(best, p); len(best) == 2*wanted {
+				slices.Sort(best)
+				best, worst = best[:wanted], best[wanted-1]
+			}
 		}
 	}
-	if slices.SortFunc(best, bestFirst); allowed == nil {
-		best = first(mostCandidates, best)
-	}
-	for i := range best {
-		tally := &b.pages[best[i].page]
-		best[i].named = tally.isAskedFor() && allowed == nil
-		best[i].passages = b.bestPassages(best[i].page, allowed)
-	}
-	return slices.DeleteFunc(best, func(c candidate) bool { return len(c.passages) == 0 })
+	slices.Sort(best)
+	return first(wanted, best)
 }
 
 // mayQualify reports whether a page holds enough of the query, or else all the words of its phrases.
@@ -132,10 +158,9 @@ func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
 	return at < len(allowed) && int(allowed[at]) < end
 }
 
-// bestPassages returns a page's few best passages, or all that are allowed if that is not nil.
-func (b *board) bestPassages(page int, allowed []uint32) []scoredPassage {
+// bestPassages appends a page's few best passages, or all that are allowed if that is not nil.
+func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) []scoredPassage {
 	first, end := b.layout.Passages(page)
-	var best []scoredPassage
 	behind := func(number int) float32 { return b.pages[page].best - b.passages[number] }
 	if allowed != nil {
 		from, _ := slices.BinarySearch(allowed, uint32(first))
@@ -145,13 +170,15 @@ func (b *board) bestPassages(page int, allowed []uint32) []scoredPassage {
 		slices.SortStableFunc(best, func(x, y scoredPassage) int { return cmp.Compare(x.behind, y.behind) })
 		return best
 	}
-	best = make([]scoredPassage, 0, mostPassages+1)
 	for number := first; number < end; number++ {
+		if b.passages[number] == 0 && (number > first || b.pages[page].best > 0) {
+			continue
+		}
 		at := len(best)
 		for at > 0 && behind(number) < best[at-1].behind {
 			at--
 		}
-		if at < mostPassages && (b.passages[number] > 0 || number == first && b.pages[page].best == 0) {
+		if at < mostPassages {
 			best = slices.Insert(best, at, scoredPassage{number - first, behind(number)})
 			best = best[:min(len(best), mostPassages)]
 		}

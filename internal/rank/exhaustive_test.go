@@ -89,7 +89,7 @@ func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2]
 			}
 			for _, p := range lists[v.term][1] {
 				if named, field := p.Name(); int(named) == page {
-					tally.addName(c, stamp, v, field, p.Value)
+					tally.addName(c, stamp, &v, field, p.Value)
 				}
 			}
 		}
@@ -97,7 +97,7 @@ func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2]
 		for at, n := range times {
 			length := layout.PassageLength(uint32(first + at))
 			gain := c.weight * n / (n + scale.passage[length])
-			if tally.isNamedBy(stamp) {
+			if tally.namedBy(stamp) == 1 {
 				gain *= tuned.namedInPassage
 			}
 			scores[at], inPage = scores[at]+gain, inPage+n

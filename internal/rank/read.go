@@ -39,7 +39,7 @@ type termMatch struct {
 }
 
 func newMatcher(q *query) *matcher {
-	m := &matcher{query: q, byTerm: map[string]termMatch{}}
+	m := &matcher{query: q, byTerm: make(map[string]termMatch, 4*len(q.concepts))}
 	for i, c := range q.concepts {
 		for rank, v := range c.variants {
 			match, seen := m.byTerm[v.term]
@@ -53,6 +53,10 @@ func newMatcher(q *query) *matcher {
 		}
 	}
 	return m
+}
+
+func (m *matcher) mayMatch(firstByte byte, length int) bool {
+	return m.lengths[firstByte]>>(uint(length)%64)&1 != 0
 }
 
 // sighting is what a stretch of text holds of the query.
@@ -70,13 +74,17 @@ func (m *matcher) scan(text []byte) sighting {
 	var s sighting
 	previous, since := -2, 0
 	for runs := analysis.NewRuns(analysis.Normalize(text)); runs.Next(); {
-		s.runs++
-		for _, term := range m.splitter.Split(runs.Bytes()) {
+		run := runs.Bytes()
+		if s.runs++; analysis.IsOneWord(run) && !m.mayMatch(run[0]|('a'-'A'), min(len(run), analysis.MaxTerm)) {
+			since, s.complete = since+1, false
+			continue
+		}
+		for _, term := range m.splitter.Split(run) {
 			if term.Form == analysis.Word {
 				since++
 			}
 			s.complete = false
-			if m.lengths[term.Text[0]]&(1<<(len(term.Text)%64)) == 0 {
+			if !m.mayMatch(term.Text[0], len(term.Text)) {
 				continue
 			}
 			match, ok := m.byTerm[string(term.Text)]

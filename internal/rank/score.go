@@ -63,17 +63,18 @@ type pageTally struct {
 	shares      [index.File + 1]float32 // of its title and its file name that the query holds
 	concept     uint8                   // the last one to name it, from 1
 	fields      uint8                   // a bit for each field in which that concept was found
-	touched     bool
+	touched     uint8                   // 1 if it is
 }
 
 const namingFields = 1<<index.Title | 1<<index.File | 1<<index.Folder
 
-func (t *pageTally) isNamedBy(stamp uint8) bool {
-	return t.concept == stamp && t.fields&namingFields != 0
+// namedBy is 1 if a concept names the page, and otherwise 0.
+func (t *pageTally) namedBy(stamp uint8) uint8 {
+	return bit(t.concept == stamp) & bit(t.fields&namingFields != 0)
 }
 
 // addName counts a variant in one of the page's names, unless a better variant was there first.
-func (t *pageTally) addName(c *concept, stamp uint8, v variant, field index.Field, value uint32) {
+func (t *pageTally) addName(c *concept, stamp uint8, v *variant, field index.Field, value uint32) {
 	if t.concept != stamp {
 		t.concept, t.fields = stamp, 0
 	}
@@ -109,7 +110,7 @@ const faint = 0.7
 // addMentions counts how often a concept occurs in the page, by BM25.
 func (t *pageTally) addMentions(c *concept, stamp uint8, times, norm float32) {
 	t.body += c.weight * times / (times + norm)
-	if !c.optional && !t.isNamedBy(stamp) {
+	if !c.optional && t.namedBy(stamp) == 0 {
 		if t.cover += c.weight; times < faint {
 			t.cover -= c.weight * (faint - times)
 		}
