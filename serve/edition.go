@@ -29,7 +29,9 @@ func (d *Docs) editionOf(library *reply.Library) *edition {
 		return e
 	}
 	e := &edition{library: library, offer: doctools.For(library)}
+	room := int(d.textRoom.Load())
 	for _, set := range library.Sets() {
+		room = set.Index.KeepText(room)
 		f := &folder{Set: set, path: "/"}
 		// Going by the sources keeps addresses still while one of several fails to load.
 		if len(d.sources) > 1 {

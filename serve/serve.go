@@ -37,6 +37,7 @@ type Docs struct {
 	version  string
 	log      *slog.Logger
 	current  atomic.Pointer[edition]
+	textRoom atomic.Int64 // bytes of text that may be kept unpacked
 	// cores has a place for each call that is computing. More at once would only hold more memory.
 	cores chan struct{}
 }

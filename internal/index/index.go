@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"docgen/site"
 )
@@ -22,6 +23,7 @@ type Index struct {
 	site  siteRecord
 	pages int
 
+	kept     atomic.Pointer[keptFrames]
 	searcher func() (*Searcher, error)
 }
 

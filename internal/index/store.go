@@ -28,12 +28,15 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 func (x *Index) NewReader() *Reader {
 	r, _ := readers.Get().(*Reader)
 	r.x, r.stream.end = x, 0
+	if kept := x.kept.Load(); kept != nil {
+		r.stream.kept = *kept
+	}
 	return r
 }
 
 // Release lets a later reader use this one's memory.
 func (r *Reader) Release() {
-	r.x = nil
+	r.x, r.stream.kept, r.stream.whole = nil, nil, nil
 	r.stream.source.Reset(nil)
 	readers.Put(r)
 }
