@@ -148,3 +148,9 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestNestingCountsOneLine(t *testing.T) {
+	if _, err := Parse([]byte(strings.Repeat(strings.Repeat("- ", maxNesting/2)+"a\n", 3)), Options{}); err != nil {
+		t.Error(err)
+	}
+}

@@ -164,7 +164,8 @@ type nestingGuard struct{ parser.BlockParser }
 func (nestingGuard) Trigger() []byte { return []byte(">-+*0123456789") }
 
 func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if len(pc.OpenedBlocks()) <= maxNesting || parent.Kind() == ast.KindList {
+	// The opened blocks include those of the last line that this one will close.
+	if len(pc.OpenedBlocks()) <= maxNesting || parent.Kind() == ast.KindList || depthOf(parent) <= maxNesting {
 		return nil, parser.NoChildren
 	}
 	if n := notesOf(pc); n.limit == nil {
@@ -173,6 +174,13 @@ func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	}
 	reader.AdvanceToEOL()
 	return ast.NewThematicBreak(), parser.NoChildren
+}
+
+func depthOf(n ast.Node) (depth int) {
+	for ; n.Parent() != nil; n = n.Parent() {
+		depth++
+	}
+	return depth
 }
 
 // definitionFinder hands the parser of link definitions only the paragraphs that could hold one, and a

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	maxAliasValues = 100_000 // values that YAML aliases may stand for, in one document
+	maxAliasValues = 100_000  // values that YAML aliases may stand for, in one document
+	maxAliasBytes  = 16 << 20 // of their text
 	maxValueDepth  = 100
 )
 
@@ -126,20 +127,22 @@ func withPlainSpaces(data []byte) []byte {
 }
 
 type yamlConverter struct {
-	above   int
-	aliased int
-	fault   *syntaxFault
+	above                 int
+	aliased, aliasedBytes int
+	fault                 *syntaxFault
 }
 
 func (c *yamlConverter) convert(n *yaml.Node, depth int, inAlias bool) Value {
 	v := Value{Line: c.above + n.Line}
 	if inAlias {
-		c.aliased++
+		c.aliased, c.aliasedBytes = c.aliased+1, c.aliasedBytes+len(n.Value)
 	}
 	switch {
 	case c.fault != nil:
 	case c.aliased > maxAliasValues:
 		c.fault = &syntaxFault{v.Line, fmt.Sprintf("aliases stand for more than %d values", maxAliasValues)}
+	case c.aliasedBytes > maxAliasBytes:
+		c.fault = &syntaxFault{v.Line, fmt.Sprintf("aliases stand for more than %d MB", maxAliasBytes>>20)}
 	case depth > maxValueDepth:
 		c.fault = &syntaxFault{v.Line, errTooDeep.Error()}
 	case n.Kind == yaml.AliasNode:
@@ -166,6 +169,9 @@ func (c *yamlConverter) convert(n *yaml.Node, depth int, inAlias bool) Value {
 func (c *yamlConverter) fill(v *Value, pairs []*yaml.Node, depth int, inAlias bool) {
 	var merged []Value
 	for i := 0; i+1 < len(pairs); i += 2 {
+		if inAlias {
+			c.aliasedBytes += len(pairs[i].Value)
+		}
 		key, item := pairs[i], c.convert(pairs[i+1], depth, inAlias)
 		item.Line = c.above + key.Line
 		if key.Value == "<<" {

@@ -37,7 +37,10 @@ func TestRunawayFrontMatter(t *testing.T) {
 	for c := 'b'; c <= 'z'; c++ {
 		bomb = append(bomb, string(c)+": &"+string(c)+" ["+strings.Repeat("*"+string(c-1)+", ", 8)+"x]")
 	}
+	long, often := strings.Repeat("x", 1<<16), "\nb: ["+strings.Repeat("*a, ", 300)+"]"
 	for block, want := range map[string]string{
+		"a: &a " + long + often:                   "aliases stand for more than 16 MB",
+		"a: &a {? " + long + " : 1}" + often:      "aliases stand for more than 16 MB",
 		strings.Join(bomb, "\n"):                  "aliases stand for more than 100000 values",
 		"a: &a [*a]":                              "nested more than 100 deep",
 		"a: " + strings.Repeat("[", 1<<16):        "broken front matter",

@@ -3,6 +3,7 @@ package shortcode
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 )
 
@@ -79,6 +80,10 @@ func (p *parser) tag() {
 	p.skipSpace()
 	n := Node{Start: start, Name: p.name(), Markdown: closer == "%}}"}
 	selfClosed, ok := p.args(&n, closer)
+	if !ok && len(n.Args) > maxArgs {
+		p.problems = append(p.problems, Problem{start, fmt.Sprintf("this shortcode has more than %d arguments", maxArgs)})
+		return
+	}
 	if !ok || n.Name == "" {
 		p.problems = append(p.problems, Problem{start, "this shortcode is not well formed"})
 		return

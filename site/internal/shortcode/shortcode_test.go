@@ -43,6 +43,13 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestArgumentsAreBounded(t *testing.T) {
+	_, problems := Parse([]byte("{{< a " + strings.Repeat("b ", 2*maxArgs) + ">}}"))
+	if len(problems) != 1 || !strings.Contains(fmt.Sprint(problems), "more than 200 arguments") {
+		t.Errorf("problems = %v", problems)
+	}
+}
+
 func TestNestingIsBounded(t *testing.T) {
 	nested := func(depth int) []Problem {
 		_, problems := Parse([]byte(strings.Repeat("{{< a >}}", depth) + strings.Repeat("{{< /a >}}", depth)))
