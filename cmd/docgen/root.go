@@ -46,6 +46,11 @@ llms.txt, clean page files and one search index, and serves that index over MCP.
 		newInfoCommand(),
 		newVersionCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Cobra checks the arguments only of a command that can run.
+		completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
 	return root
 }
 
