@@ -105,7 +105,7 @@ func (c *chooser) next() (option, bool) {
 // it is if it is ahead without that, or close behind and few have been read.
 func (c *chooser) mayBeat(next *candidate, best *option) bool {
 	behind := best.Score.Total() - best.Score.Close - next.total
-	if len(c.literals) > 0 && len(c.words) <= longestName && !c.sawLiteral && c.read < mostRead {
+	if len(c.literals) > 0 && c.isName() && !c.sawLiteral && c.read < mostRead {
 		return true
 	}
 	return behind < 0 || c.read < firstRead && behind < tuned.withinReach

@@ -71,7 +71,7 @@ func understand(lex lexicon, text string, result *Result) *query {
 	for i, w := range q.words {
 		if onlyGrammar || !in.isGrammar(w) {
 			in.addWord(i)
-		} else if len(q.words) <= longestName {
+		} else if q.isName() {
 			c := in.addConcept(tuned.grammar)
 			c.add(w.text, 1, 1)
 		}
@@ -83,9 +83,6 @@ func understand(lex lexicon, text string, result *Result) *query {
 	in.weigh()
 	return q
 }
-
-// A query of more words than this is a sentence rather than a name.
-const longestName = 5
 
 // isSwedish reports whether the docs are, or the query is and some of the docs may be.
 func (in *interpreter) isSwedish() bool {
@@ -116,8 +113,8 @@ func (in *interpreter) addConcept(emphasis float32) *concept {
 
 func (in *interpreter) addWord(i int) {
 	w := in.words[i]
-	if same := slices.IndexFunc(in.words[:i], func(o word) bool { return o.text == w.text }); same >= 0 && in.ofWord[same] != nil {
-		in.ofWord[i] = in.ofWord[same]
+	if same := slices.IndexFunc(in.words[:i], w.repeats); same >= 0 && in.ofWord[same] != nil {
+		in.ofWord[i], in.words[i].text = in.ofWord[same], in.words[same].text
 		return
 	}
 	c := in.addConcept(in.emphasis(i))
@@ -130,22 +127,20 @@ func (in *interpreter) addWord(i int) {
 	}
 	in.addForms(c, w.text)
 	alternatives, isEveryday := in.alternativesAt(i), analysis.IsEveryday(in.stems[i]) && w.within == analysis.Word
-	if isEveryday && len(in.words) > longestName {
+	isPadding := isEveryday && !in.isName()
+	if isPadding {
 		c.emphasis *= tuned.everyday
 	}
-	emphasis, corrections := c.emphasis, len(in.result.Corrections)
+	emphasis := c.emphasis
 	in.asked += emphasis
-	isKnown := len(c.variants) > 0
-	if len(in.words) <= longestName || alternatives == nil && !isEveryday { // in a sentence, a real word is no slip
-		in.repair(i, c)
-	}
-	in.addAlternatives(c, w.text, alternatives)
-	if !isKnown && len(in.result.Corrections) > corrections {
+	maySlip := in.isName() || alternatives == nil && !isEveryday // in a sentence, a real word is no slip
+	if maySlip && in.repair(i, c) {
 		in.missing += emphasis * doubt(w.typed)
 	}
+	in.addAlternatives(c, w.text, alternatives)
 	if len(c.variants) == 0 {
 		in.missing += emphasis
-		if !isEveryday || len(in.words) <= longestName {
+		if !isPadding {
 			in.result.Unknown = append(in.result.Unknown, w.typed)
 		}
 	}

@@ -19,6 +19,9 @@ type word struct {
 	within      analysis.Form // the smallest joined form that it is part of, or Word
 }
 
+// repeats reports whether w is an earlier word again, which may since have been corrected.
+func (w word) repeats(earlier word) bool { return earlier.text == w.text || earlier.typed == w.typed }
+
 // identifier is a joined form of the words from first to last.
 type identifier struct {
 	form        analysis.Form
@@ -32,6 +35,12 @@ type parsed struct {
 	phrases     []phrase
 	literals    [][]byte // tokens with punctuation, in lower case: finding one as it is counts extra
 }
+
+// isName reports whether the query is short enough to be a name rather than a sentence.
+func (p *parsed) isName() bool { return len(p.words) <= 5 }
+
+// isSentence reports whether it is too long to be anything else.
+func (p *parsed) isSentence() bool { return len(p.words) > 7 }
 
 func parse(query string) parsed {
 	text := analysis.Normalize([]byte(query))

@@ -22,8 +22,9 @@ const (
 	mostRepairs = 12
 )
 
-// repair finds what was meant by a word that the indexes hold seldom or never.
-func (in *interpreter) repair(i int, c *concept) {
+// repair finds what was meant by a word that the indexes hold seldom or never. It reports whether
+// it has put a guess in the place of an unknown word.
+func (in *interpreter) repair(i int, c *concept) (guessed bool) {
 	w := &in.words[i]
 	known := len(c.variants) > 0
 	if !known || in.lex.pages(c.variants[0].term) <= rarePages {
@@ -31,14 +32,16 @@ func (in *interpreter) repair(i int, c *concept) {
 	}
 	switch {
 	case in.repairs > mostRepairs:
-	case !isSpelled(w.text):
+	case !isRepairable(w.text):
 		in.addLongForms(i, c)
 	case known:
 		in.addLongForms(i, c)
 		in.extend(w, c)
 	default:
 		in.replace(w, c)
+		return len(c.variants) > 0
 	}
+	return false
 }
 
 // doubt is how likely a corrected word is to have been a real one. Most short words are one edit
@@ -50,7 +53,7 @@ func doubt(typed string) float32 {
 	return 0.25
 }
 
-func isSpelled(text string) bool {
+func isRepairable(text string) bool {
 	letters := 0
 	for _, char := range text {
 		if unicode.IsLetter(char) {
@@ -64,7 +67,7 @@ func isSpelled(text string) bool {
 // "certificate". Docs use the long form at least about as much as the short.
 func (in *interpreter) addLongForms(i int, c *concept) {
 	text, fit := in.words[i].text, tuned.abbreviated
-	if i == len(in.words)-1 && len(in.words) <= longestName && i > 0 {
+	if i == len(in.words)-1 && in.isName() && i > 0 {
 		fit = tuned.unfinished
 	} else if len(text) < shortestRepaired {
 		return
@@ -96,7 +99,7 @@ func (in *interpreter) extend(w *word, c *concept) {
 	for _, longer := range first(3, in.lex.withPrefix(w.text, func(ending []byte) bool { return len(ending) <= 8 })) {
 		c.add(longer.term, tuned.completed, 1)
 	}
-	if near := in.lex.near(w.text, 1); len(near) > 0 && near[0].pages >= doubtRatio*max(1, pages) && len(in.words) <= longestName+2 {
+	if near := in.lex.near(w.text, 1); len(near) > 0 && near[0].pages >= doubtRatio*max(1, pages) && !in.isSentence() {
 		intended := in.addConcept(c.emphasis * tuned.intended)
 		in.addForms(intended, near[0].term)
 		c.emphasis *= tuned.doubted
@@ -109,7 +112,7 @@ func (in *interpreter) extend(w *word, c *concept) {
 // replace tries the readings of an unknown word from the likeliest on: one slip or an unfinished
 // word, words run together, a piece of a word, two slips.
 func (in *interpreter) replace(w *word, c *concept) {
-	if len(in.words) > longestName+2 && !in.swedish {
+	if in.isSentence() && !in.swedish {
 		c.emphasis *= tuned.correctedInSentence // a sentence has many real words that docs lack
 	} else {
 		c.emphasis *= tuned.corrected
@@ -218,7 +221,7 @@ func (in *interpreter) addCompounds(c *concept, text string) {
 // repairIdentifier looks for the identifier whose start was typed, that is one slip away or, if the
 // query is nothing else, that has it inside.
 func (in *interpreter) repairIdentifier(term string, emphasis float32) {
-	if in.repairs++; in.repairs > mostRepairs || !isSpelled(term) {
+	if in.repairs++; in.repairs > mostRepairs || !isRepairable(term) {
 		return
 	}
 	found := in.lex.withPrefix(term, func(ending []byte) bool { return len(ending) <= len(term) })

@@ -202,6 +202,7 @@ func TestEveryOfferedIDCanBeGot(t *testing.T) {
 func TestSearchSaysWhatItDid(t *testing.T) {
 	l := manual(t, "")
 	for request, want := range map[SearchRequest]string{
+		{Query: "coolnig coolnig"}:                  "Corrected: coolnig -> cooling\n",
 		{Query: "coolnig"}:                          "Corrected: coolnig -> cooling\n",
 		{Query: "zxqvw"}:                            "Not in the docs: zxqvw\nNo hits. Try",
 		{Query: `"slowly heat"`}:                    "No page has the quoted phrase",
