@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"hash/crc32"
@@ -93,12 +94,13 @@ func (s *Site) settleAddresses() {
 	taken := make(map[string]bool, len(s.pages))
 	for _, e := range s.pages {
 		safe := safeID(e.ID)
-		id := safe
+		id, folded := safe, foldCase(safe)
 		// The ID of another page is never taken from it.
-		for n := 2; taken[foldCase(id)] || id != e.ID && ids[id] != nil; n++ {
+		for n := 2; taken[folded] || id != e.ID && ids[id] != nil; n++ {
 			id = safe + "~" + strconv.Itoa(n)
+			folded = foldCase(id)
 		}
-		taken[foldCase(id)], e.ID = true, id
+		taken[folded], e.ID = true, id
 		if s.rules.Unrendered {
 			e.Route = id + ".md"
 		}
@@ -126,23 +128,33 @@ func safeName(name string, isFolder bool) string {
 	if isFolder && project.HasExtension("x"+name, ".md", ".txt", ".idx", ".") {
 		lastDot = strings.LastIndexByte(name, '.')
 	}
-	var out []byte
+	out := make([]byte, 0, 128)
 	for i, r := range name {
-		if r < ' ' || r == 0x7F || r == utf8.RuneError || strings.ContainsRune(`<>:"|?*\`, r) ||
-			i == lastDot || i == 0 && r == '.' || isFolder && r == ' ' && i == len(name)-1 {
+		if isForbidden(r) || i == lastDot || i == 0 && r == '.' || isFolder && r == ' ' && i == len(name)-1 {
 			out = fmt.Appendf(out, "~%02X", name[i])
 		} else {
 			out = utf8.AppendRune(out, r)
 		}
 	}
-	if device, _, _ := strings.Cut(string(out), "."); isDeviceName(device) {
+	if device, _, _ := bytes.Cut(out, []byte(".")); isDeviceName(string(device)) {
 		out = slices.Insert(out, len(device), '~')
 	}
 	const longest = 200 // bytes; most disks allow 255
 	if len(out) > longest {
 		return fmt.Sprintf("%s~%08x", strings.ToValidUTF8(string(out[:longest]), ""), crc32.ChecksumIEEE(out))
 	}
+	if len(out) == len(name) {
+		return name
+	}
 	return string(out)
+}
+
+func isForbidden(r rune) bool {
+	switch r {
+	case '<', '>', ':', '"', '|', '?', '*', '\\', 0x7F, utf8.RuneError:
+		return true
+	}
+	return r < ' '
 }
 
 // isDeviceName reports whether Windows reserves name, whatever extension follows it.
