@@ -15,9 +15,15 @@ import (
 // MaxPages is the most pages in one index.
 const MaxPages = 1 << 24
 
-// The first batches, some 16 MB, are compressed harder. That makes the usual site a tenth smaller for
-// a few hundredths of a second, and does not slow a huge one.
-const tightBatches = 128
+const (
+	// The first bundles, some 16 MB, are compressed harder. That makes the usual site a tenth smaller for
+	// a few hundredths of a second, and does not slow a huge one.
+	tightBundles = 128
+
+	// Batches grow with the site, so that the tables for analysing and for compressing each get a long
+	// turn in the processor's cache.
+	mostBundles = 8
+)
 
 // Writer writes an index page by page, on all cores. It holds the postings in memory but not the text.
 type Writer struct {
@@ -25,7 +31,8 @@ type Writer struct {
 	site siteRecord
 
 	open           *batch
-	pages, batches int
+	pages, bundles int
+	room           int            // about what is left in the last bundle
 	todo, queue    chan *batch    // to the workers; to the collector, in order
 	spare          chan []mention // back from the collector, to be filled again
 	running        sync.WaitGroup
@@ -35,13 +42,12 @@ type Writer struct {
 	search  *searchBuilder
 }
 
-// batch is the pages of one frame, or one page that takes several. Batches depend on the pages
-// alone, so the file is the same on any number of cores.
+// batch is a worker's job. Each of its bundles is the pages of one frame, or one page that takes several.
+// They depend on the pages alone, so the file is the same on any number of cores.
 type batch struct {
-	number int
-	pages  []*site.Page
-	size   int // about what they take in the stream
-	done   chan struct{}
+	first   int // the number of its first bundle
+	bundles [][]*site.Page
+	done    chan struct{}
 
 	frames   []frame
 	offsets  []int // of the pages in the batch
@@ -63,7 +69,7 @@ func NewWriter(out io.Writer, info site.Info, flat bool) *Writer {
 	w := &Writer{
 		file: newContainerWriter(out), search: newSearchBuilder(),
 		site: siteRecord{info.Name, info.Summary, info.Notes, info.BaseURL, info.Version, info.Dialect, flat},
-		todo: make(chan *batch, 4*workers), queue: make(chan *batch, 4*workers), spare: make(chan []mention, 4*workers),
+		todo: make(chan *batch, 2*workers), queue: make(chan *batch, 2*workers), spare: make(chan []mention, 2*workers),
 	}
 	for range workers {
 		w.running.Go(w.work)
@@ -86,15 +92,23 @@ func (w *Writer) Add(page *site.Page) error {
 		}
 	}
 	size := roomFor(page)
-	if w.open != nil && w.open.size+size > frameSize {
+	if w.room -= size; w.room < 0 {
+		w.startBundle()
+		w.room = frameSize - size
+	}
+	last := &w.open.bundles[len(w.open.bundles)-1]
+	*last = append(*last, page)
+	return nil
+}
+
+func (w *Writer) startBundle() {
+	if w.open != nil && len(w.open.bundles) > min(w.bundles/32, mostBundles-1) {
 		w.submit()
 	}
 	if w.open == nil {
-		w.open = &batch{number: w.batches, done: make(chan struct{})}
-		w.batches++
+		w.open = &batch{first: w.bundles, done: make(chan struct{})}
 	}
-	w.open.pages, w.open.size = append(w.open.pages, page), w.open.size+size
-	return nil
+	w.open.bundles, w.bundles = append(w.open.bundles, nil), w.bundles+1
 }
 
 func (w *Writer) submit() {
@@ -107,23 +121,32 @@ func (w *Writer) work() {
 	analyser, packer := w.search.newAnalyser(), newPacker(tight)
 	var cutter passage.Cutter
 	var stream, record []byte
+	var ends []int // of the bundles in stream
 	for b := range w.todo {
 		select {
 		case b.analysed.mentions = <-w.spare:
 		default:
 		}
-		if packer.effort == tight && b.number >= tightBatches {
-			packer = newPacker(quick)
+		stream, ends = stream[:0], ends[:0]
+		for _, bundle := range b.bundles {
+			for _, page := range bundle {
+				passages := cutter.Cut(page)
+				b.offsets, record = append(b.offsets, len(stream)), appendRecord(record[:0], page, passages)
+				stream = append(appendString(stream, record), page.Text...)
+				analyser.page(&b.analysed, page, passages)
+			}
+			ends = append(ends, len(stream))
 		}
-		stream = stream[:0]
-		for _, page := range b.pages {
-			passages := cutter.Cut(page)
-			b.offsets, record = append(b.offsets, len(stream)), appendRecord(record[:0], page, passages)
-			stream = append(appendString(stream, record), page.Text...)
-			analyser.page(&b.analysed, page, passages)
-		}
-		for data := range slices.Chunk(stream, frameSize) {
-			b.frames = append(b.frames, packer.pack(data))
+		b.bundles = nil
+		start := 0
+		for i, end := range ends {
+			if packer.effort == tight && b.first+i >= tightBundles {
+				packer = newPacker(quick)
+			}
+			for data := range slices.Chunk(stream[start:end], frameSize) {
+				b.frames = append(b.frames, packer.pack(data))
+			}
+			start = end
 		}
 		close(b.done)
 	}
