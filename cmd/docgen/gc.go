@@ -28,9 +28,10 @@ func collectForBuild() (done func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return func() {}
 	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(-1)
 	ballast := make([]byte, ballastSize)
 	preferHugePages()
-	percent, limit := debug.SetGCPercent(growthPercent), debug.SetMemoryLimit(-1)
+	debug.SetGCPercent(growthPercent)
 	stop := make(chan struct{})
 	var following sync.WaitGroup
 	following.Go(func() { followLiveHeap(stop) })

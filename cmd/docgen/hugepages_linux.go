@@ -6,18 +6,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const mostHugePageBytes = 1 << 30
+const (
+	mostHugePageBytes = 1 << 30
+	// The runtime clears a whole allocation if any of it has been used before, so none may be large.
+	hugePagePiece = 16 << 20
+)
 
 // preferHugePages asks for huge pages under the heap, which many kernels give only on request. They
 // spare a build most of its page faults and a tenth of its time. It takes no memory: the addresses
-// are marked and handed back untouched.
+// are marked and handed back untouched. The collector must be off.
 func preferHugePages() {
 	var system unix.Sysinfo_t
 	if unix.Sysinfo(&system) != nil || isLimited(unix.RLIMIT_AS) || isLimited(unix.RLIMIT_DATA) {
 		return
 	}
-	size := min(uint64(system.Totalram)*uint64(system.Unit)/8, mostHugePageBytes)
-	_ = unix.Madvise(make([]byte, size), unix.MADV_HUGEPAGE)
+	pieces := make([][]byte, min(uint64(system.Totalram)*uint64(system.Unit)/8, mostHugePageBytes)/hugePagePiece) //nolint:unconvert // narrower on some systems
+	for i := range pieces {
+		pieces[i] = make([]byte, hugePagePiece)
+		_ = unix.Madvise(pieces[i], unix.MADV_HUGEPAGE)
+	}
+	clear(pieces)
 	runtime.GC()
 }
 
