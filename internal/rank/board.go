@@ -3,10 +3,7 @@ package rank
 import (
 	"math"
 	"math/bits"
-	"runtime"
-	"slices"
 	"sort"
-	"sync"
 
 	"docgen/internal/index"
 )
@@ -20,14 +17,12 @@ type board struct {
 	pageRange
 	layout index.Layout
 
-	passages []float32 // scores
-	pages    []pageTally
-	touched  []uint32 // pages with any score
+	sheet
+	touched []uint32 // pages with any score
 
-	// Of the concept being scored, all its variants together.
+	// Of the concept being scored.
 	postings []index.Posting
-	times    []float32 // by passage
-	found    []uint64  // a bit for each passage that has any
+	found    []uint64 // a bit for each passage that has it
 	inPages  []pageMentions
 }
 
@@ -36,25 +31,16 @@ type pageMentions struct {
 	times float32
 }
 
-// boards keeps as many boards as can be busy at once. They are as large as their index, and a
-// sync.Pool would drop them at every collection.
-var boards = sync.OnceValue(func() chan *board { return make(chan *board, runtime.GOMAXPROCS(0)) })
+var boards = newSpares[board]()
 
-func newBoard(s *index.Searcher, pages pageRange) *board {
-	b := new(board)
-	select {
-	case b = <-boards():
-	default:
-	}
-	b.searcher, b.pageRange, b.layout = s, pages, s.Layout()
-	b.passages, b.times = resize(b.passages, s.Passages()), resize(b.times, s.Passages())
-	b.found, b.pages = resize(b.found, s.Passages()/64+1), resize(b.pages, s.Pages())
+func newBoard(s *index.Searcher, pages pageRange, on *sheet) *board {
+	b := boards.take()
+	b.searcher, b.pageRange, b.layout, b.sheet = s, pages, s.Layout(), *on
+	b.found = resize(b.found, s.Passages()/64+1)
 	return b
 }
 
-func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
-
-// release wipes the board for the next search. A search that fails leaves its board to the collector.
+// release wipes the board, and its part of the sheet, for the next search.
 func (b *board) release() {
 	if len(b.touched) > (b.end-b.first)/8 {
 		first, end := b.passageRange()
@@ -67,11 +53,8 @@ func (b *board) release() {
 			b.pages[page] = pageTally{}
 		}
 	}
-	b.touched, b.searcher, b.layout = b.touched[:0], nil, index.Layout{}
-	select {
-	case boards() <- b:
-	default:
-	}
+	b.touched, b.searcher, b.layout, b.sheet = b.touched[:0], nil, index.Layout{}, sheet{}
+	boards.put(b)
 }
 
 func (b *board) passageRange() (first, end int) {

@@ -56,13 +56,14 @@ func (q *query) postings() (n int) {
 func candidates(indexes []*index.Index, lex lexicon, q *query, category string) []candidate {
 	s, helped := newScales(q.size), hasIdleCore() && q.postings() > worthSharing
 	var ranges []pageRange
+	var common *sheet // of the two halves of an index
 	for i, searcher := range lex.searchers {
-		half, end := 0, searcher.Pages()
+		half := 0
 		if helped && len(lex.searchers) == 1 {
-			half = end / 2
+			half, common = searcher.Pages()/2, newSheet(searcher)
 			ranges = append(ranges, pageRange{i, 0, half})
 		}
-		ranges = append(ranges, pageRange{i, half, end})
+		ranges = append(ranges, pageRange{i, half, searcher.Pages()})
 	}
 	best := func(job int) []candidate {
 		searcher := lex.searchers[ranges[job].index]
@@ -70,10 +71,16 @@ func candidates(indexes []*index.Index, lex lexicon, q *query, category string) 
 		if category != "" && wanted < 0 || ranges[job].first == ranges[job].end {
 			return nil
 		}
-		b := newBoard(searcher, ranges[job])
+		on := common
+		if common == nil {
+			on = newSheet(searcher)
+		}
+		b := newBoard(searcher, ranges[job], on)
 		b.score(q, s)
 		found := b.candidates(q, s, wanted)
-		b.release()
+		if b.release(); common == nil {
+			sheets.put(on)
+		}
 		return found
 	}
 	var scoring shared[[]candidate]
@@ -84,6 +91,9 @@ func candidates(indexes []*index.Index, lex lexicon, q *query, category string) 
 	all := scoring.result(0, func() []candidate { return best(0) })
 	for job := 1; job < len(ranges); job++ {
 		all = append(all, scoring.result(job, func() []candidate { return best(job) })...)
+	}
+	if common != nil {
+		sheets.put(common)
 	}
 	if len(ranges) > 1 {
 		slices.SortFunc(all, bestFirst)

@@ -1,0 +1,48 @@
+package rank
+
+import (
+	"runtime"
+	"slices"
+
+	"docgen/internal/index"
+)
+
+// sheet has room for the scores of a whole index, and is blank between searches. Boards for
+// different pages can share one.
+type sheet struct {
+	passages []float32 // scores
+	times    []float32 // by passage: of the concept being scored, all its variants together
+	pages    []pageTally
+}
+
+var sheets = newSpares[sheet]()
+
+func newSheet(s *index.Searcher) *sheet {
+	blank := sheets.take()
+	*blank = sheet{resize(blank.passages, s.Passages()), resize(blank.times, s.Passages()), resize(blank.pages, s.Pages())}
+	return blank
+}
+
+func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+
+// spares keeps as many things as can be busy at once. They grow with their index, and a sync.Pool
+// would drop them at every collection. A search that fails leaves its own to the collector.
+type spares[T any] chan *T
+
+func newSpares[T any]() spares[T] { return make(chan *T, runtime.GOMAXPROCS(0)) }
+
+func (s spares[T]) take() *T {
+	select {
+	case spare := <-s:
+		return spare
+	default:
+		return new(T)
+	}
+}
+
+func (s spares[T]) put(spare *T) {
+	select {
+	case s <- spare:
+	default:
+	}
+}
