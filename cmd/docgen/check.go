@@ -46,6 +46,7 @@ Diagrams leave the machine only for the server that --plantuml-url names.`,
 
 // runCheck checks the site in dir, and its diagrams if there is a server.
 func runCheck(cmd *cobra.Command, dir string, server *plantuml.Client) error {
+	defer collectForBuild()()
 	ctx := cmd.Context()
 	s, err := site.Load(dir, site.Options{})
 	if err != nil {

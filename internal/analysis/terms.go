@@ -232,21 +232,3 @@ func appendFolded(to []byte, char rune) []byte {
 	}
 	return to
 }
-
-// Quoted appends text as a reader would quote it: in lower case, with single spaces, and without
-// accents, emphasis or code marks.
-func Quoted(to, text []byte) []byte {
-	start := len(to)
-	for _, char := range string(Normalize(text)) {
-		switch {
-		case 'a' <= char && char <= 'z':
-			to = append(to, byte(char))
-		case char == '`' || char == '*' || char == '\\':
-		case char > ' ':
-			to = appendFolded(to, char)
-		case len(to) > start && to[len(to)-1] != ' ':
-			to = append(to, ' ')
-		}
-	}
-	return to
-}

@@ -31,8 +31,7 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 	searching.Add(1)
 	defer searching.Add(-1)
 	defer warm.Store(true)
-	m := *newMatcher(q)
-	c := chooser{pageReader: newPageReader(indexes, lex, m)}
+	c := chooser{pageReader: newPageReader(indexes, lex, newMatcher(q))}
 	defer c.release()
 	if len(q.concepts) > 0 {
 		c.unread = candidates(indexes, lex, q, request.Category)
@@ -40,7 +39,7 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 		c.unread = c.titled(q.text, request.Category)
 	}
 	if likely := first(request.Limit, c.unread); len(likely) > 2 && len(q.phrases) == 0 && hasIdleCore() {
-		second := newPageReader(indexes, lex, m)
+		second := c.twin()
 		defer second.release()
 		c.ahead.help(indexes, len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
 		defer c.ahead.wait()
@@ -61,7 +60,7 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 func (c *chooser) titled(title, category string) []candidate {
 	var found []candidate
 	for i, s := range c.lex.searchers {
-		for page, record := range s.Lookup(c.stores[i], index.ByTitle, title) {
+		for page, record := range s.Lookup(c.storeOf(i), index.ByTitle, title) {
 			if len(found) == mostCandidates {
 				break
 			}

@@ -28,26 +28,33 @@ type option struct {
 // pageReader reads candidates for one goroutine.
 type pageReader struct {
 	*matcher
-	lex    lexicon
-	stores []*index.Reader
+	lex     lexicon
+	indexes []*index.Index
+	store   *index.Reader // of the index last read: each takes a megabyte
+	at      int
 }
 
-func newPageReader(indexes []*index.Index, lex lexicon, m matcher) *pageReader {
-	r := &pageReader{matcher: &m, lex: lex}
-	for _, x := range indexes {
-		r.stores = append(r.stores, x.NewReader())
-	}
-	return r
+func newPageReader(indexes []*index.Index, lex lexicon, m *matcher) *pageReader {
+	return &pageReader{matcher: m, lex: lex, indexes: indexes, store: indexes[0].NewReader()}
 }
 
-func (r *pageReader) release() {
-	for _, store := range r.stores {
-		store.Release()
+// twin returns a reader for a second core.
+func (r *pageReader) twin() *pageReader {
+	return newPageReader(r.indexes, r.lex, &matcher{query: r.query, byTerm: r.byTerm, lengths: r.lengths})
+}
+
+func (r *pageReader) release() { r.store.Release() }
+
+func (r *pageReader) storeOf(i int) *index.Reader {
+	if i != r.at {
+		r.store.Release()
+		r.store, r.at = r.indexes[i].NewReader(), i
 	}
+	return r.store
 }
 
 func (r *pageReader) open(from *candidate) (*index.Reader, *index.Record) {
-	store, layout := r.stores[from.index], r.lex.searchers[from.index].Layout()
+	store, layout := r.storeOf(from.index), r.lex.searchers[from.index].Layout()
 	return store, layout.Record(store, from.page)
 }
 
@@ -84,14 +91,33 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 // sift drops the passages that lack a phrase. It goes in the order of the file, where neighbours
 // share a frame, which is ten times quicker than in the order of their scores.
 func (r *pageReader) sift(pages []candidate) []candidate {
+	const pagesPerJob = 64
 	slices.SortFunc(pages, func(a, b candidate) int { return cmp.Or(a.index-b.index, a.page-b.page) })
-	for i := range pages {
-		store, page := r.open(&pages[i])
-		pages[i].passages = slices.DeleteFunc(pages[i].passages, func(p scoredPassage) bool {
+	jobs := slices.Collect(slices.Chunk(pages, pagesPerJob))
+	var sifting shared[[]candidate]
+	if len(jobs) > 1 && hasIdleCore() {
+		second := r.twin()
+		defer second.release()
+		sifting.help(r.indexes, len(jobs), func(i int) []candidate { return second.withPhrases(jobs[i]) })
+		defer sifting.wait()
+	}
+	var kept []candidate
+	for i := range jobs {
+		kept = append(kept, sifting.result(i, func() []candidate { return r.withPhrases(jobs[i]) })...)
+	}
+	slices.SortFunc(kept, bestFirst)
+	return kept
+}
+
+func (r *pageReader) withPhrases(pages []candidate) (kept []candidate) {
+	for _, c := range pages {
+		store, page := r.open(&c)
+		c.passages = slices.DeleteFunc(slices.Clone(c.passages), func(p scoredPassage) bool {
 			return !r.holdsPhrases(store.Text(page, page.Passages[p.number].Start, page.Passages[p.number].End))
 		})
+		if len(c.passages) > 0 {
+			kept = append(kept, c)
+		}
 	}
-	pages = slices.DeleteFunc(pages, func(c candidate) bool { return len(c.passages) == 0 })
-	slices.SortFunc(pages, bestFirst)
-	return pages
+	return kept
 }

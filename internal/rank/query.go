@@ -143,6 +143,8 @@ func requiredTerms(text []byte) []string {
 	return terms
 }
 
+var marksLink = [256]bool{'`': true, '\n': true, '[': true, ']': true}
+
 // withoutLinks replaces each inline link and image outside code spans by its text.
 func withoutLinks(text []byte) []byte {
 	if !bytes.Contains(text, []byte("](")) {
@@ -151,6 +153,11 @@ func withoutLinks(text []byte) []byte {
 	plain := make([]byte, 0, len(text))
 	open, inCode := -1, false
 	for i := 0; i < len(text); i++ {
+		from := i
+		for i < len(text)-1 && !marksLink[text[i]] {
+			i++
+		}
+		plain = append(plain, text[from:i]...)
 		switch c := text[i]; {
 		case c == '`' || c == '\n':
 			inCode = c == '`' && !inCode
