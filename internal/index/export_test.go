@@ -45,3 +45,5 @@ func SearchDigest(file []byte) string {
 	parts[idPart] = nil
 	return fmt.Sprintf("%x", sha256.Sum256(bytes.Join(parts[storeParts:], nil)))
 }
+
+func (s *Searcher) Entries() int { return s.totals.Entries }

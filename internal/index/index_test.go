@@ -52,6 +52,21 @@ func TestPagesComeBackAsTheyWent(t *testing.T) {
 	}
 }
 
+func TestKeptTextIsTheSame(t *testing.T) {
+	info, pages := randomSite(t, 200)
+	x := indextest.Open(t, info, pages)
+	const room = 16 << 20
+	used := room - x.KeepText(room)
+	for _, i := range rand.New(rand.NewPCG(6, 6)).Perm(2 * len(pages)) {
+		if got, err := x.Page(i / 2); err != nil || !bytes.Equal(got.Text, pages[i/2].Text) {
+			t.Fatalf("page %d differs: %v", i/2, err)
+		}
+	}
+	if left := x.KeepText(used - 1); int64(used) < x.Stats().Text || left != used-1 {
+		t.Errorf("it takes %d bytes for %d of text, and %d of too little room", used, x.Stats().Text, used-1-left)
+	}
+}
+
 func TestBytesDoNotDependOnCores(t *testing.T) {
 	info, pages := randomSite(t, 200)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))

@@ -218,12 +218,15 @@ func TestMatcherSeesEveryTerm(t *testing.T) {
 }
 
 func TestASecondCoreChangesNothing(t *testing.T) {
-	s := newRandomSite(t, 15, 100)
+	s := newRandomSite(t, 15, 300)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	defer func(usual int) { worthSharing = usual }(worthSharing)
 	worthSharing = 0
-	for range 50 {
+	for i := range 100 {
 		request := Request{Query: indextest.Words(s.Rand, 6), Limit: 10}
+		if i%2 == 1 {
+			request.Query = `"` + indextest.Word(s.Rand) + " " + indextest.Word(s.Rand) + `"`
+		}
 		runtime.GOMAXPROCS(1)
 		alone := mustSearch(t, request, s.x)
 		runtime.GOMAXPROCS(2)
