@@ -143,7 +143,7 @@ func safeName(name string, isFolder bool) string {
 	if len(out) > longest {
 		return fmt.Sprintf("%s~%08x", strings.ToValidUTF8(string(out[:longest]), ""), crc32.ChecksumIEEE(out))
 	}
-	if len(out) == len(name) {
+	if string(out) == name {
 		return name
 	}
 	return string(out)

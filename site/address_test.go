@@ -28,6 +28,7 @@ func TestChooseBase(t *testing.T) {
 }
 
 var safeIDs = map[string]string{
+	"a\uFFFDb":    "a~EFb",
 	"c#/wet clay": "c#/wet clay", "../../etc/x": "etc/x", `..\x`: "~2E.~5Cx", "C:/a?b": "C~3A/a~3Fb", "a\nb": "a~0Ab", ".git/x": "~2Egit/x", "": "index",
 	"aux": "aux~", "Con.d/COM1": "Con~.d/COM1~", "common/com": "common/com", "a./b /c.": "a~2E/b~20/c.", "llms.txt/a.md/LLMS.IDX/x": "llms~2Etxt/a~2Emd/LLMS~2EIDX/x",
 }

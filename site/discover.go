@@ -122,10 +122,6 @@ func (s *Site) readFront(doc *plan.Doc, f *file, buf []byte, kept *atomic.Int64)
 	doc.Front, body, f.err = s.splitFront(text)
 	f.size, f.flagged = len(text.Bytes), plan.Flagged(doc.Front)
 	doc.Hide(f.flagged)
-	if heading, ok := bytes.CutPrefix(bytes.TrimSpace(body.Bytes), []byte("# ")); ok && f.flagged != "" {
-		heading, _, _ = bytes.Cut(heading, []byte("\n"))
-		f.heading = string(heading)
-	}
 	doc.Title = doc.Front.Get("title").String()
 	doc.Description = doc.Front.First("description", "summary").String()
 	if keep {

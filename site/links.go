@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"net/url"
@@ -189,10 +190,9 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 	switch {
 	case to.Hidden != "":
 		// Some pages are kept from agents only; a link to any other is dead on the site too.
-		if slices.Contains([]string{plan.Unlisted, plan.NoIndex, plan.OptedOut, plan.Excluded}, to.Hidden) {
-			return clean.Target{Action: clean.Unlink}
+		if !slices.Contains([]string{plan.Unlisted, plan.NoIndex, plan.OptedOut, plan.Excluded}, to.Hidden) {
+			l.warn(ref, fmt.Sprintf("link to %q, which is not published (%s)", ref.written, to.Hidden), nil)
 		}
-		l.warn(ref, fmt.Sprintf("link to %q, which is not published (%s)", ref.written, to.Hidden), nil)
 		return clean.Target{Action: clean.Unlink, Secret: l.secretTitle(to)}
 	case to.position < 0:
 		return l.point(EscapePath(to.Route)+ref.suffix, -1)
@@ -206,10 +206,26 @@ func (l *linker) toPage(to *entry, ref reference) clean.Target {
 
 // secretTitle returns the title of a page that people may not see either.
 func (s *Site) secretTitle(e *entry) string {
-	if !plan.IsWithheld(e.Hidden) {
+	if !e.Withheld {
 		return ""
 	}
-	return clean.OneLine(cmp.Or(e.Title, e.file.heading))
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.secretTitle == nil {
+		e.secretTitle = new(clean.OneLine(cmp.Or(e.Title, s.openingTitle(e))))
+	}
+	return *e.secretTitle
+}
+
+// openingTitle returns the title that a page's text opens with, without expanding any markup.
+func (s *Site) openingTitle(e *entry) string {
+	if body, _ := s.body(e); body != nil {
+		if title, ok := bytes.CutPrefix(bytes.TrimSpace(body.Bytes), []byte("# ")); ok {
+			title, _, _ = bytes.Cut(title, []byte("\n"))
+			return string(title)
+		}
+	}
+	return ""
 }
 
 // point links to an encoded path below the site's root.

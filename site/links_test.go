@@ -47,6 +47,15 @@ func TestBrokenLinks(t *testing.T) {
 	equal(t, b.text("a"), "# A\n\n[x](guide/setpu.md)\n[x](guide/setup.md#instal)\n[x](setup.md)\nplan [x](secrest.md) (not published) list\n")
 }
 
+func TestLinksKeepNoWithheldTitle(t *testing.T) {
+	enter(t, files{
+		"hugo.toml": "title = 'K'", "content/_index.md": "[One](a.md) [Two](b.md) [Three](c.md) [Four](d.md)",
+		"content/a.md": front("title: One\nllms: false\ndraft: true"), "content/b.md": front("title: Two\nunlisted: true\ndate: 2999-01-01"),
+		"content/c.md": front("date: 2999-01-01") + "# Three", "content/d.md": front("title: Four\nllms: false"),
+	})
+	equal(t, strings.HasSuffix(build(t, ".", Options{}).text("index"), strings.Repeat("(not published) ", 3)+"Four\n"), true)
+}
+
 func TestLinksByAddress(t *testing.T) {
 	enter(t, files{
 		"hugo.toml": "baseURL = 'https://k.example/m/'", "static/logo.png": "", "content/_index.md": "",

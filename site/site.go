@@ -63,6 +63,7 @@ type entry struct {
 	hasAnchors  bool // the page has been parsed
 	anchors     clean.Anchors
 	termAnchors *clean.Anchors // nil until a link needs them
+	secretTitle *string        // likewise
 	parked      *parsed
 }
 
@@ -70,7 +71,6 @@ type entry struct {
 type file struct {
 	walked  bool // false for a page that a dialect added
 	size    int
-	heading string                      // the title that the text of a flagged page opens with
 	flagged string                      // why its front matter hides it
 	body    atomic.Pointer[source.Text] // kept until first use, as far as memory allows
 	err     error

@@ -120,7 +120,7 @@ func (h *hugoSite) describe(doc *plan.Doc, page *hugo.Page) {
 	front := page.Front
 	doc.Front = front
 	if doc.Hidden == plan.Draft && page.Language.Config.Get("buildDrafts").True() {
-		doc.Hidden = ""
+		doc.Hidden, doc.Withheld = "", false
 	}
 	doc.Hide(cmp.Or(page.Withheld, page.Flagged(), page.Headless))
 	page.Unlisted = doc.Hidden != page.Headless

@@ -72,8 +72,10 @@ func (j *jekyllSite) describe(doc *plan.Doc, page *jekyll.Page) {
 		j.includes.Withhold(doc.Path)
 	}
 	// What is hidden for any reason must not show in the lists that Liquid makes either.
-	page.Withheld = cmp.Or(doc.Hidden, page.Withheld, plan.Flagged(page.Front))
-	doc.Hide(cmp.Or(page.Withheld, page.Headless))
+	doc.Hide(page.Withheld)
+	doc.Hide(plan.Flagged(page.Front))
+	page.Withheld = doc.Hidden
+	doc.Hide(page.Headless)
 	if page.Headless == "" {
 		isFolder := doc.IsIndex() && strings.HasSuffix(page.Route, "/") && path.Base(page.Route) != path.Base(doc.Stem())
 		doc.Place(page.Route, isFolder)

@@ -154,3 +154,9 @@ func TestNestingCountsOneLine(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOneLine(t *testing.T) {
+	if got := OneLine(" cafe\u0301\n\tcaf\xe9\x1b"); got != "café caf\uFFFD" {
+		t.Errorf("got %q", got)
+	}
+}

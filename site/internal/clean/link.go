@@ -7,6 +7,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/text"
+
+	"docgen/site/internal/urlpath"
 )
 
 // Link is a destination that points into the site.
@@ -150,23 +152,8 @@ func inlineEnd(destination, title string) string {
 	return ` "` + OneLine(title) + `")`
 }
 
-// appendDestination appends a destination with what would end or break it percent-encoded.
-func appendDestination(out []byte, destination string) []byte {
-	plain := 0
-	for i := range len(destination) {
-		if c := destination[i]; breaksDestination[c] {
-			out, plain = fmt.Appendf(append(out, destination[plain:i]...), "%%%02X", c), i+1
-		}
-	}
-	return append(out, destination[plain:]...)
-}
-
-var breaksDestination = func() (breaks [256]bool) {
-	for c := range byte(0x80) {
-		breaks[c] = c <= ' ' || strings.IndexByte("()<>\"'\\|`\x7F", c) >= 0
-	}
-	return breaks
-}()
+// inDestinations escapes what would end or break one.
+var inDestinations = urlpath.NewEscaper(func(c byte) bool { return c <= ' ' || strings.IndexByte("()<>\"'\\|`\x7F", c) >= 0 })
 
 // contentEnd returns an offset in the last inline node below parent that no bracket of it follows.
 func (w *walker) contentEnd(parent ast.Node) int {

@@ -17,7 +17,7 @@ func OneLine(s string) string {
 		return s
 	}
 	words := strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) && r != '\u3000' || unicode.IsControl(r) })
-	return norm.NFC.String(strings.Join(words, " "))
+	return norm.NFC.String(strings.ToValidUTF8(strings.Join(words, " "), "\uFFFD"))
 }
 
 // isSimple reports whether s is printable ASCII with single spaces inside.

@@ -194,7 +194,7 @@ func (d *Document) apply(p *Page, e edit) {
 		if target.Action == Point {
 			p.Links = append(p.Links, Link{Start: len(p.Text), To: target.To})
 		}
-		p.Text = append(appendDestination(p.Text, target.Destination), target.after...)
+		p.Text = append(inDestinations.Append(p.Text, target.Destination), target.after...)
 	}
 }
 

@@ -92,6 +92,14 @@ func Open(p *project.Project, dir string, overrides project.Value) (*Site, error
 		s.ignored = append(s.ignored, re)
 	}
 	s.readLanguages()
+	for _, l := range s.Languages {
+		zone := l.Config.Get("timeZone")
+		if zone.String() == "Local" { // a build must be the same on every machine
+			l.zone = time.UTC
+		} else if l.zone, err = time.LoadLocation(zone.String()); err != nil {
+			return nil, p.Error(FindConfig(p, dir), zone.Line, "timeZone: "+err.Error(), "use a name such as Europe/Oslo")
+		}
+	}
 	s.readMounts()
 	return s, nil
 }
@@ -156,8 +164,6 @@ func (s *Site) readLanguages() {
 	}
 	for _, l := range s.Languages {
 		l.pages, l.named = map[string]*Page{}, map[string][]*Page{}
-		zone, _ := time.LoadLocation(l.Config.Get("timeZone").String())
-		l.zone = cmp.Or(zone, time.UTC)
 		s.locate(l)
 	}
 }

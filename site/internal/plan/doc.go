@@ -20,6 +20,8 @@ type Doc struct {
 	// Hidden is why the page is left out, as the summary counts it: "draft", "excluded".
 	// Broken front matter stops the build only if the page is not hidden.
 	Hidden string
+	// Withheld says that some reason, if not the first, keeps the page from people too.
+	Withheld bool
 	// ID is the published path without ".md", and Route the public address below the site's root.
 	// Neither is percent-encoded or starts with a slash. Place sets both.
 	ID, Route string
@@ -39,6 +41,7 @@ func (d *Doc) Hide(reason string) {
 	if d.Hidden == "" {
 		d.Hidden = reason
 	}
+	d.Withheld = d.Withheld || IsWithheld(reason)
 }
 
 // Place publishes the page at route: "guide/setup", "guide/setup/" or "guide/setup.html" all give

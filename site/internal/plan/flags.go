@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,14 +24,14 @@ const (
 
 // Flagged returns why front matter keeps its page from being published, or "". A flag counts in any
 // letter case and in every place where it is repeated, and one such as "draft: until May" is set.
-// Of several reasons, one that also bars the file from being included elsewhere comes first.
+// Of several reasons, the one that hides most comes first.
 func Flagged(front project.Value) string {
 	reason := ""
 	for key, value := range front.Entries() {
 		switch flag := flagOf(strings.ToLower(strings.TrimSpace(key)), value); flag {
 		case "":
-		case Unlisted, NoIndex:
-			reason = flag
+		case Unlisted, NoIndex, OptedOut:
+			reason = cmp.Or(Secrecy(reason), flag)
 		default:
 			return flag
 		}

@@ -2,10 +2,8 @@
 package urlpath
 
 import (
-	"fmt"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/text/unicode/norm"
@@ -40,22 +38,35 @@ func FileKey(name string) string {
 
 // Escape percent-encodes all but the characters that are safe anywhere in a markdown link.
 func Escape(p string) string {
-	var out []byte
-	plain := 0
-	for i := range len(p) {
-		if !isSafe[p[i]] {
-			out, plain = fmt.Appendf(append(out, p[plain:i]...), "%%%02X", p[i]), i+1
-		}
+	var room [128]byte
+	if escaped := inPaths.Append(room[:0], p); len(escaped) > len(p) {
+		return string(escaped)
 	}
-	if out == nil {
-		return p
-	}
-	return string(out) + p[plain:]
+	return p
 }
 
-var isSafe = func() (safe [256]bool) {
-	for c := range byte(utf8.RuneSelf) {
-		safe[c] = util.IsAlphaNumeric(c) || strings.IndexByte("/-._~@+,=", c) >= 0
+var inPaths = NewEscaper(func(c byte) bool { return !util.IsAlphaNumeric(c) && strings.IndexByte("/-._~@+,=", c) < 0 })
+
+// Escaper percent-encodes some bytes.
+type Escaper [256]bool
+
+// NewEscaper returns the escaper of the bytes that are unsafe.
+func NewEscaper(unsafe func(byte) bool) *Escaper {
+	var e Escaper
+	for c := range e {
+		e[c] = unsafe(byte(c))
 	}
-	return safe
-}()
+	return &e
+}
+
+// Append appends text, escaped.
+func (e *Escaper) Append(out []byte, text string) []byte {
+	const hex = "0123456789ABCDEF"
+	plain := 0
+	for i := range len(text) {
+		if c := text[i]; e[c] {
+			out, plain = append(append(out, text[plain:i]...), '%', hex[c>>4], hex[c&15]), i+1
+		}
+	}
+	return append(out, text[plain:]...)
+}
