@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"runtime"
 
 	"golang.org/x/sys/unix"
@@ -13,11 +14,11 @@ const (
 )
 
 // preferHugePages asks for huge pages under the heap, which many kernels give only on request. They
-// spare a build most of its page faults and a tenth of its time. It takes no memory: the addresses
-// are marked and handed back untouched. The collector must be off.
+// spare a build most of its page faults and a tenth of its time, and add some 15 MB to a small one.
+// The addresses are marked and handed back untouched. The collector must be off.
 func preferHugePages() {
 	var system unix.Sysinfo_t
-	if unix.Sysinfo(&system) != nil || isLimited(unix.RLIMIT_AS) || isLimited(unix.RLIMIT_DATA) {
+	if unix.Sysinfo(&system) != nil || addressesAreRationed() {
 		return
 	}
 	pieces := make([][]byte, min(uint64(system.Totalram)*uint64(system.Unit)/8, mostHugePageBytes)/hugePagePiece) //nolint:unconvert // narrower on some systems
@@ -27,6 +28,12 @@ func preferHugePages() {
 	}
 	clear(pieces)
 	runtime.GC()
+}
+
+func addressesAreRationed() bool {
+	const strict = "2\n"
+	overcommit, _ := os.ReadFile("/proc/sys/vm/overcommit_memory")
+	return string(overcommit) == strict || isLimited(unix.RLIMIT_AS) || isLimited(unix.RLIMIT_DATA)
 }
 
 func isLimited(resource int) bool {
