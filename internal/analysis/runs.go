@@ -91,7 +91,7 @@ func (r *Runs) Next() bool {
 }
 
 // asciiWordEnd passes over letters and digits eight bytes at a time, without a branch on each. Within
-// eight bytes of the end of text it may stop early.
+// eight bytes of the end of text's capacity it may stop early.
 func asciiWordEnd(text []byte, i int) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= cap(text) && i < len(text); i += 8 {

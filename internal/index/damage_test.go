@@ -135,6 +135,19 @@ func TestTruncationUnderAMappingIsAnError(t *testing.T) {
 	}
 }
 
+func TestALyingIndexSpoilsNoOtherSearch(t *testing.T) {
+	file := smallFile(t)
+	want, _ := answersOf(file)
+	parts := index.Parts(file)
+	clear(parts[index.PassageTablePart]) // all are now on the first page
+	if _, err := answersOf(index.Assemble(parts, 0)); !errors.Is(err, index.ErrDamaged) {
+		t.Errorf("error = %v", err)
+	}
+	if got, err := answersOf(file); got != want || err != nil {
+		t.Errorf("a sound index now gives %v:\n%s", err, got)
+	}
+}
+
 // FuzzReader changes a part, or the records inside their compression, and repairs the checksums.
 // Whatever the answers then are, they must come without a panic.
 func FuzzReader(f *testing.F) {

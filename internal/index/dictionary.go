@@ -231,5 +231,10 @@ func (s *Searcher) verify() {
 		postings = s.postings(postings, c.list, s.domains.of(c.term[0]))
 	}
 	s.IDs()
-	s.Layout()
+	layout := s.Layout()
+	for page := range s.pages {
+		for at, end := layout.Passages(page); at < end; at++ {
+			require(layout.PageOf(uint32(at)) == uint32(page), "a passage is on the wrong page")
+		}
+	}
 }

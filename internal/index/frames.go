@@ -88,8 +88,8 @@ type unpacker struct {
 	data       []byte // the start of the frame, as far as it has been needed
 	first, end int    // of the frame in the stream
 
-	kept  keptFrames // nil unless the index keeps its text
-	whole []byte     // the frame, if it is kept
+	kept  *keptFrames // nil unless the index keeps its text
+	whole []byte      // the frame, if it is kept
 }
 
 func (u *unpacker) open(packed []byte) {

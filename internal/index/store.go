@@ -27,10 +27,7 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 // NewReader returns a reader, which the caller should Release.
 func (x *Index) NewReader() *Reader {
 	r, _ := readers.Get().(*Reader)
-	r.x, r.stream.end = x, 0
-	if kept := x.kept.Load(); kept != nil {
-		r.stream.kept = *kept
-	}
+	r.x, r.stream.end, r.stream.kept = x, 0, x.kept.Load()
 	return r
 }
 

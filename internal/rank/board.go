@@ -19,6 +19,7 @@ type board struct {
 
 	sheet
 	touched []uint32 // pages with any score
+	scored  []bool   // by 64 passages: any has a score
 
 	// Of the concept being scored.
 	postings []index.Posting
@@ -36,22 +37,21 @@ var boards = newSpares[board]()
 func newBoard(s *index.Searcher, pages pageRange, on *sheet) *board {
 	b := boards.take()
 	b.searcher, b.pageRange, b.layout, b.sheet = s, pages, s.Layout(), *on
-	b.found = resize(b.found, s.Passages()/64+1)
+	b.found, b.scored = resize(b.found, s.Passages()/64+1), resize(b.scored, s.Passages()/64+1)
 	return b
 }
 
 // release wipes the board, and its part of the sheet, for the next search.
 func (b *board) release() {
-	if len(b.touched) > (b.end-b.first)/8 {
-		first, end := b.passageRange()
-		clear(b.passages[first:end])
-		clear(b.pages[b.first:b.end])
-	} else {
-		for _, page := range b.touched {
-			first, end := b.layout.Passages(int(page))
-			clear(b.passages[first:end])
-			b.pages[page] = pageTally{}
+	first, end := b.passageRange()
+	for at := first / 64; at <= end/64; at++ {
+		if b.scored[at] {
+			clear(b.passages[max(first, 64*at):min(end, 64*at+64)])
+			b.scored[at] = false
 		}
+	}
+	for _, page := range b.touched {
+		b.pages[page] = pageTally{}
 	}
 	b.touched, b.searcher, b.layout, b.sheet = b.touched[:0], nil, index.Layout{}, sheet{}
 	boards.put(b)
@@ -129,11 +129,13 @@ func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
 	weights := [2]float32{c.weight, c.weight * tuned.namedInPassage}
 	b.inPages = resize(b.inPages, b.end-b.first+1)
 	inPages, last, n := b.inPages, uint32(math.MaxUint32), 0
+	least, most := uint32(b.first), uint32(b.end-1)
 	var inPage float32
 	for at := first / 64; at <= end/64; at++ {
 		for word := b.found[at]; word != 0; word &= word - 1 {
 			passage := uint32(64*at + bits.TrailingZeros64(word))
-			page := min(max(b.layout.PageOf(passage), uint32(b.first)), uint32(b.end-1)) // so it is, unless the file lies
+			page := min(max(b.layout.PageOf(passage), least), most) // so it is, unless the file lies
+			least = page
 			tally, times := &b.pages[page], b.times[passage]
 			score := b.passages[passage] + weights[tally.namedBy(stamp)&1]*times/(times+s.passage[b.layout.PassageLength(passage)])
 			b.passages[passage], b.times[passage] = score, 0
@@ -141,10 +143,10 @@ func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
 			tally.best = math.Float32frombits(max(math.Float32bits(tally.best), math.Float32bits(score)))
 
 			isNew := bit(page != last)
-			n, last, inPage = min(n+int(isNew), len(inPages)-1), page, inPage*float32(1-isNew)+times
+			n, last, inPage = n+int(isNew), page, inPage*float32(1-isNew)+times
 			inPages[n] = pageMentions{page, inPage}
 		}
-		b.found[at] = 0
+		b.found[at], b.scored[at] = 0, b.scored[at] || b.found[at] != 0
 	}
 	for _, m := range inPages[1 : n+1] {
 		b.touch(m.page).addMentions(c, stamp, m.times, s.page[b.layout.PageLength(int(m.page))])

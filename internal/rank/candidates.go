@@ -53,7 +53,7 @@ func (q *query) postings() (n int) {
 
 // candidates scores every index and returns the best pages. With a phrase it returns all that have
 // its words, since only reading them tells which have it.
-func candidates(indexes []*index.Index, lex lexicon, q *query, category string) []candidate {
+func candidates(lex lexicon, q *query, category string) []candidate {
 	s, helped := newScales(q.size), hasIdleCore() && q.postings() > worthSharing
 	var ranges []pageRange
 	var common *sheet // of the two halves of an index
@@ -85,7 +85,7 @@ func candidates(indexes []*index.Index, lex lexicon, q *query, category string) 
 	}
 	var scoring shared[[]candidate]
 	if helped {
-		scoring.help(indexes, len(ranges), best)
+		scoring.help(len(ranges), best)
 		defer scoring.wait()
 	}
 	all := scoring.result(0, func() []candidate { return best(0) })

@@ -34,14 +34,14 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 	c := chooser{pageReader: newPageReader(indexes, lex, newMatcher(q))}
 	defer c.release()
 	if len(q.concepts) > 0 {
-		c.unread = candidates(indexes, lex, q, request.Category)
+		c.unread = candidates(lex, q, request.Category)
 	} else {
 		c.unread = c.titled(q.text, request.Category)
 	}
 	if likely := first(request.Limit, c.unread); len(likely) > 2 && len(q.phrases) == 0 && hasIdleCore() {
 		second := c.twin()
 		defer second.release()
-		c.ahead.help(indexes, len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
+		c.ahead.help(len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
 		defer c.ahead.wait()
 	}
 	var hits []Hit

@@ -2,10 +2,9 @@ package rank
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
-
-	"docgen/internal/index"
 )
 
 var (
@@ -25,35 +24,36 @@ type shared[T any] struct {
 }
 
 type sharedJob[T any] struct {
-	once   sync.Once
-	result T
-	done   bool
+	once    sync.Once
+	result  T
+	failure any // a panic, which is the search's own if it asks for the result
 }
 
 // help starts the second core on n jobs. The search must call wait before it ends.
-func (s *shared[T]) help(indexes []*index.Index, n int, do func(job int) T) {
+func (s *shared[T]) help(n int, do func(job int) T) {
 	s.jobs = make([]sharedJob[T], n)
 	s.helping.Go(func() {
-		_ = index.Guard(indexes, func() { // the search does a failed job again, and reports it
-			for i := n - 1; i > 0; i-- {
-				s.jobs[i].run(func() T { return do(i) })
-			}
-		})
+		debug.SetPanicOnFault(true) // as in the search's guard
+		for i := n - 1; i > 0; i-- {
+			job := &s.jobs[i]
+			job.once.Do(func() {
+				defer func() { job.failure = recover() }()
+				job.result = do(i)
+			})
+		}
 	})
 }
 
-func (j *sharedJob[T]) run(do func() T) {
-	j.once.Do(func() { j.result, j.done = do(), true })
-}
-
 // result returns the result of a job, which it does unless the second core has.
-func (s *shared[T]) result(job int, do func() T) T {
-	if job < len(s.jobs) {
-		if s.jobs[job].run(do); s.jobs[job].done {
-			return s.jobs[job].result
-		}
+func (s *shared[T]) result(i int, do func() T) T {
+	if i >= len(s.jobs) {
+		return do()
 	}
-	return do()
+	job := &s.jobs[i]
+	if job.once.Do(func() { job.result = do() }); job.failure != nil {
+		panic(job.failure)
+	}
+	return job.result
 }
 
 func (s *shared[T]) wait() { s.helping.Wait() }

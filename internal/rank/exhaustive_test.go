@@ -134,7 +134,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates([]*index.Index{s.x}, newLexicon(s.searcher), q, "")
+		got := candidates(newLexicon(s.searcher), q, "")
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}

@@ -98,7 +98,7 @@ func (r *pageReader) sift(pages []candidate) []candidate {
 	if len(jobs) > 1 && hasIdleCore() {
 		second := r.twin()
 		defer second.release()
-		sifting.help(r.indexes, len(jobs), func(i int) []candidate { return second.withPhrases(jobs[i]) })
+		sifting.help(len(jobs), func(i int) []candidate { return second.withPhrases(jobs[i]) })
 		defer sifting.wait()
 	}
 	var kept []candidate

@@ -71,7 +71,7 @@ func (s Score) Total() float32 {
 	return s.Page + s.Passage + s.Names + s.Exact + s.Close + s.Standing + s.Repeat
 }
 
-// Search ranks the pages of the indexes together. A shorter limit gives the start of the same list.
+// Search ranks the pages of one or more indexes together. A shorter limit gives the start of the same list.
 func Search(indexes []*index.Index, request Request) (*Result, error) {
 	searchers := make([]*index.Searcher, len(indexes))
 	for i, x := range indexes {
