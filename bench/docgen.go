@@ -26,14 +26,16 @@ func (b *bench) buildInto(ctx context.Context, dir, out string) (cost, error) {
 
 // build writes every output of dir into an empty folder, repeatedly, and returns the last folder.
 func (b *bench) build(ctx context.Context, dir string) (out string, c cost, err error) {
-	// Earlier outputs stay until the run ends: deleting many files slows the making of new ones.
-	c, err = medianCost(b.repeats, func() (cost, error) {
-		if out, err = b.scratch(); err != nil {
-			return cost{}, err
-		}
-		return b.buildInto(ctx, dir, out)
-	})
+	c, err = medianCost(b.repeats, dir, func() (cost, error) { return b.buildAfresh(ctx, dir, &out) })
 	return out, c, err
+}
+
+// Earlier outputs stay until the run ends: deleting many files slows the making of new ones.
+func (b *bench) buildAfresh(ctx context.Context, dir string, out *string) (c cost, err error) {
+	if *out, err = b.scratch(); err != nil {
+		return cost{}, err
+	}
+	return b.buildInto(ctx, dir, *out)
 }
 
 func indexFile(out string) string { return filepath.Join(out, "llms.idx") }
@@ -50,11 +52,15 @@ func (b *bench) queryTexts() []string {
 	return texts
 }
 
-func (b *bench) measureDocgen(ctx context.Context) (figures, error) {
-	out, built, err := b.build(ctx, b.corpus)
-	if err != nil {
-		return figures{}, err
+func (b *bench) docgenEngine(ctx context.Context) engine {
+	var out string
+	return engine{
+		build:   func() (cost, error) { return b.buildAfresh(ctx, b.corpus, &out) },
+		measure: func(built cost) (figures, error) { return b.measureDocgen(ctx, out, built) },
 	}
+}
+
+func (b *bench) measureDocgen(ctx context.Context, out string, built cost) (figures, error) {
 	f, err := builtFigures(built, indexFile(out))
 	if err != nil {
 		return figures{}, err

@@ -45,25 +45,28 @@ func (j job) run(ctx context.Context, action string, result any) (cost, error) {
 	return c, json.Unmarshal(stdout, result)
 }
 
-// measureLibrary measures Lucene or FTS5 in process: no protocol and no start-up is charged to a search.
-func (b *bench) measureLibrary(ctx context.Context, name string) (f figures, err error) {
+func (b *bench) libraryEngine(ctx context.Context, name string) (e engine, err error) {
 	library, sections := strings.CutSuffix(name, sectionsSuffix)
 	j := job{Sections: sections, Corpus: b.corpus, Rounds: b.rounds}
 	for _, q := range b.queries {
 		j.Queries = append(j.Queries, keywords(q.Text))
 	}
 	if _, err := exec.LookPath("python3"); err != nil {
-		return f, fmt.Errorf("needs Python 3.10 or later: %w", err)
+		return e, fmt.Errorf("needs Python 3.10 or later: %w", err)
 	}
 	if library == lucene {
 		if j.Java, err = b.compileLucene(ctx); err != nil {
-			return f, fmt.Errorf("needs `apt-get install liblucene8-java default-jdk-headless`, or -jars: %w", err)
+			return e, fmt.Errorf("needs `apt-get install liblucene8-java default-jdk-headless`, or -jars: %w", err)
 		}
 	}
-	built, err := medianCost(b.repeats, func() (cost, error) { return b.buildLibrary(ctx, &j) })
-	if err != nil {
-		return f, err
-	}
+	return engine{
+		build:   func() (cost, error) { return b.buildLibrary(ctx, &j) },
+		measure: func(built cost) (figures, error) { return b.measureLibrary(ctx, j, built) },
+	}, nil
+}
+
+// measureLibrary measures Lucene or FTS5 in process: no protocol and no start-up is charged to a search.
+func (b *bench) measureLibrary(ctx context.Context, j job, built cost) (f figures, err error) {
 	var searched struct {
 		Pages        [][]string
 		Milliseconds []float64

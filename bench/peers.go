@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 const (
@@ -67,31 +68,66 @@ func (b *bench) measurePeers(ctx context.Context, r *report) error {
 			return fmt.Errorf("unknown peer %q; choose from %s, qmd", name, strings.Join(libraries, ", "))
 		}
 	}
-	for _, name := range append([]string{docgen}, peers...) {
-		log.Printf("measuring %s", name)
-		f, err := b.measureEngine(ctx, name)
+	engines := make([]engine, 1+len(peers))
+	for i, name := range append([]string{docgen}, peers...) {
+		e, err := b.engine(ctx, name)
+		e.name, e.err = name, err
+		engines[i] = e
+	}
+	b.buildInTurn(engines)
+	for _, e := range engines {
+		var f figures
+		if e.err == nil {
+			log.Printf("searching with %s", e.name)
+			syscall.Sync() // or the searches share the machine with the last build's writes
+			f, e.err = e.measure(medianOf(e.builds))
+		}
 		switch {
-		case err == nil:
-			f.Engine = name
+		case e.err == nil:
+			f.Engine = e.name
 			r.Engines = append(r.Engines, f)
-		case name == docgen || ctx.Err() != nil:
-			return err
+		case e.name == docgen || ctx.Err() != nil:
+			return e.err
 		default:
-			r.Skipped = append(r.Skipped, fmt.Sprintf("%s: %v", name, err))
+			r.Skipped = append(r.Skipped, fmt.Sprintf("%s: %v", e.name, e.err))
 		}
 	}
 	r.Targets = peerTargets(r.Engines[0], r.Engines[1:])
 	return nil
 }
 
-func (b *bench) measureEngine(ctx context.Context, name string) (figures, error) {
+// engine is docgen or a peer, as it is being measured.
+type engine struct {
+	build   func() (cost, error)              // into an empty folder
+	measure func(built cost) (figures, error) // the last build
+
+	name   string
+	builds []cost
+	err    error // why it drops out
+}
+
+func (b *bench) engine(ctx context.Context, name string) (engine, error) {
 	switch name {
 	case docgen:
-		return b.measureDocgen(ctx)
+		return b.docgenEngine(ctx), nil
 	case qmd:
-		return b.measureQmd(ctx)
+		return b.qmdEngine(ctx)
 	}
-	return b.measureLibrary(ctx, name)
+	return b.libraryEngine(ctx, name)
+}
+
+// buildInTurn lets every engine build once before any builds again, so that all meet the same
+// machine although a shared one changes speed by the minute.
+func (b *bench) buildInTurn(engines []engine) {
+	for range b.repeats {
+		for i := range engines {
+			if e := &engines[i]; e.err == nil && engines[0].err == nil {
+				log.Printf("building with %s", e.name)
+				c, err := settled(b.corpus, e.build)
+				e.builds, e.err = append(e.builds, c), err
+			}
+		}
+	}
 }
 
 // goals are what docgen aims for, as ratios to the best of some peers.

@@ -54,19 +54,35 @@ func lastLines(text string) string {
 	return strings.Join(lines[max(0, len(lines)-3):], " / ")
 }
 
-// medianCost repeats a run and takes the median of each figure.
-func medianCost(repeats int, run func() (cost, error)) (cost, error) {
-	var seconds, cpu, peak []float64
-	for range repeats {
-		syscall.Sync() // or this run pays for the writes of the last
-		forgetPeak()
-		c, err := run()
-		if err != nil {
+// medianCost repeats a run that reads dir.
+func medianCost(repeats int, dir string, run func() (cost, error)) (cost, error) {
+	costs := make([]cost, repeats)
+	for i := range costs {
+		var err error
+		if costs[i], err = settled(dir, run); err != nil {
 			return cost{}, err
 		}
+	}
+	return medianOf(costs), nil
+}
+
+// settled makes a run with dir in the page cache, and none of the last run's writes left to pay for.
+func settled(dir string, run func() (cost, error)) (cost, error) {
+	syscall.Sync()
+	if err := eachFile(dir, func(name string, _ fs.FileInfo) { _, _ = os.ReadFile(name) }); err != nil {
+		return cost{}, err
+	}
+	forgetPeak()
+	return run()
+}
+
+// medianOf takes the median of each figure.
+func medianOf(costs []cost) cost {
+	var seconds, cpu, peak []float64
+	for _, c := range costs {
 		seconds, cpu, peak = append(seconds, c.seconds), append(cpu, c.cpuSeconds), append(peak, c.peakMB)
 	}
-	return cost{percentile(seconds, 50), percentile(cpu, 50), percentile(peak, 50)}, nil
+	return cost{percentile(seconds, 50), percentile(cpu, 50), percentile(peak, 50)}
 }
 
 // forgetPeak lowers this process's peak memory to its present size. Linux starts a child's peak

@@ -16,12 +16,10 @@ const (
 	qmdCollection = "corpus"
 )
 
-// measureQmd measures qmd's MCP server with keyword search alone. Its other searches, and
-// reranking, would download models.
-func (b *bench) measureQmd(ctx context.Context) (figures, error) {
+func (b *bench) qmdEngine(ctx context.Context) (engine, error) {
 	script, err := b.installQmd(ctx)
 	if err != nil {
-		return figures{}, err
+		return engine{}, err
 	}
 	var home string
 	command := func(args ...string) *exec.Cmd {
@@ -31,20 +29,26 @@ func (b *bench) measureQmd(ctx context.Context) (figures, error) {
 		cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+home, "QMD_CONFIG_DIR="+home, "INDEX_PATH="+filepath.Join(home, "index.sqlite"))
 		return cmd
 	}
-	built, err := medianCost(b.repeats, func() (c cost, err error) {
-		if home, err = b.scratch(); err == nil {
-			c, _, err = timed(command("collection", "add", b.corpus, "--name", qmdCollection, "--mask", "**/*.{md,markdown,mdx}"))
-		}
-		return c, err
-	})
-	if err != nil {
-		return figures{}, err
-	}
+	return engine{
+		build: func() (c cost, err error) {
+			if home, err = b.scratch(); err == nil {
+				c, _, err = timed(command("collection", "add", b.corpus, "--name", qmdCollection, "--mask", "**/*.{md,markdown,mdx}"))
+			}
+			return c, err
+		},
+		measure: func(built cost) (figures, error) {
+			return b.measureQmd(func() *exec.Cmd { return command("mcp") }, home, built)
+		},
+	}, nil
+}
+
+// measureQmd measures qmd's MCP server with keyword search alone. Its other searches, and
+// reranking, would download models.
+func (b *bench) measureQmd(start server, home string, built cost) (figures, error) {
 	f, err := builtFigures(built, home)
 	if err != nil {
 		return figures{}, err
 	}
-	start := func() *exec.Cmd { return command("mcp") }
 	calls := toolCalls("query", b.queryTexts(), func(text string) object {
 		return object{"searches": []object{{"type": "lex", "query": strings.Join(keywords(text), " ")}}, "limit": hits, "rerank": false}
 	})

@@ -106,7 +106,7 @@ func (w *wide) rebuild(ctx context.Context) error {
 	if _, err := edit(); err != nil {
 		return err
 	}
-	c, err := medianCost(w.repeats, edit)
+	c, err := medianCost(w.repeats, dir, edit)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (w *wide) rebuild(ctx context.Context) error {
 
 // reportCommand times a docgen command on the corpus.
 func (w *wide) reportCommand(ctx context.Context, name string, args ...string) error {
-	c, err := medianCost(w.repeats, func() (cost, error) {
+	c, err := medianCost(w.repeats, w.corpus, func() (cost, error) {
 		c, _, err := timed(w.command(ctx, args...))
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && args[0] == "check" && exit.ExitCode() == 1 {
 			err = nil // real docs have broken links
