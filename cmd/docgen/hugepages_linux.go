@@ -8,14 +8,16 @@ import (
 )
 
 const (
+	// A virtual machine may have to fetch each huge page from its host, which a short build does not win back.
+	smallHeap         = 80 << 20
 	mostHugePageBytes = 1 << 30
 	// The runtime clears a whole allocation if any of it has been used before, so none may be large.
 	hugePagePiece = 16 << 20
 )
 
-// preferHugePages asks for huge pages under the heap, which many kernels give only on request. They
-// spare a build most of its page faults and a tenth of its time, and add some 15 MB to a small one.
-// The addresses are marked and handed back untouched. The collector must be off.
+// preferHugePages asks for huge pages under a large heap, which many kernels give only on request.
+// They spare a build page faults and misses in the address cache. The addresses are marked and handed
+// back untouched. The collector must be off.
 func preferHugePages() {
 	var system unix.Sysinfo_t
 	if unix.Sysinfo(&system) != nil || addressesAreRationed() {
@@ -24,7 +26,9 @@ func preferHugePages() {
 	pieces := make([][]byte, min(uint64(system.Totalram)*uint64(system.Unit)/8, mostHugePageBytes)/hugePagePiece) //nolint:unconvert // narrower on some systems
 	for i := range pieces {
 		pieces[i] = make([]byte, hugePagePiece)
-		_ = unix.Madvise(pieces[i], unix.MADV_HUGEPAGE)
+		if i*hugePagePiece >= smallHeap {
+			_ = unix.Madvise(pieces[i], unix.MADV_HUGEPAGE)
+		}
 	}
 	clear(pieces)
 	runtime.GC()
