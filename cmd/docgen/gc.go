@@ -54,7 +54,7 @@ func followLiveHeap(stop <-chan struct{}) {
 		case <-tick:
 			metrics.Read(live)
 			inUse := int64(live[0].Value.Uint64()) - ballastSize
-			debug.SetMemoryLimit(ballastSize + max(usualMemory, 3*inUse-usualMemory))
+			debug.SetMemoryLimit(ballastSize + max(usualMemory, 3*inUse-usualMemory*5/4))
 		}
 	}
 }
