@@ -6,6 +6,7 @@ import (
 
 	"docgen/generate"
 	"docgen/internal/doctools"
+	"docgen/internal/rank"
 	"docgen/internal/reply"
 )
 
@@ -28,10 +29,8 @@ func (d *Docs) editionOf(library *reply.Library) *edition {
 	if e := d.current.Load(); e != nil && e.library == library {
 		return e
 	}
-	e := &edition{library: library, offer: doctools.For(library)}
-	room := int(d.textRoom.Load())
+	e := &edition{library: library, offer: doctools.For(library, rank.NewMemory(d.searchMemory))}
 	for _, set := range library.Sets() {
-		room = set.Index.KeepText(room)
 		f := &folder{Set: set, path: "/"}
 		// Going by the sources keeps addresses still while one of several fails to load.
 		if len(d.sources) > 1 {

@@ -16,9 +16,6 @@ import (
 )
 
 const (
-	// A server that many clients share spends this much memory on not unpacking text again and again.
-	keptText = 16 << 20
-
 	maxHeaderBytes = 32 << 10
 	headerTimeout  = 10 * time.Second
 	// transferTimeout is for a request's whole body, and for each write of a response.
@@ -51,8 +48,6 @@ func (d *Docs) ListenAndServe(ctx context.Context, o HTTPOptions) error {
 	if err != nil {
 		return err
 	}
-	d.textRoom.Store(keptText)
-	d.current.Store(nil)
 	calls, endCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer endCalls()
 	routes := d.routes(ctx, d.newServer(calls, &mcp.ToolCapabilities{}), o.Token)

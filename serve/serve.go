@@ -25,19 +25,25 @@ type Options struct {
 	PlantUMLURL string
 	// Version is what the server gives as its own.
 	Version string
+	// SearchMemory is how many bytes of recently read passages may be kept unpacked, which makes searches
+	// several times quicker. A server for many clients does well with [SharedSearchMemory].
+	SearchMemory int
 	// Log hears of requests, reloads and failures. It may be nil.
 	Log *slog.Logger
 }
 
+// SharedSearchMemory is the [Options.SearchMemory] of "docgen serve --http".
+const SharedSearchMemory = 24 << 20
+
 // Docs is one or more sets of documentation, ready to be served. It is safe for concurrent use.
 type Docs struct {
-	sources  []string
-	catalog  *catalog.Catalog
-	plantUML *plantuml.Client
-	version  string
-	log      *slog.Logger
-	current  atomic.Pointer[edition]
-	textRoom atomic.Int64 // bytes of text that may be kept unpacked
+	sources      []string
+	catalog      *catalog.Catalog
+	plantUML     *plantuml.Client
+	version      string
+	log          *slog.Logger
+	current      atomic.Pointer[edition]
+	searchMemory int
 	// cores has a place for each call that is computing. More at once would only hold more memory.
 	cores chan struct{}
 }
@@ -47,10 +53,11 @@ type Docs struct {
 // for a download or a build; the first call of a tool does.
 func Open(sources []string, o Options) (*Docs, error) {
 	d := &Docs{
-		sources: sources,
-		version: cmp.Or(o.Version, "dev"),
-		log:     cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
-		cores:   make(chan struct{}, runtime.GOMAXPROCS(0)),
+		sources:      sources,
+		version:      cmp.Or(o.Version, "dev"),
+		log:          cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		searchMemory: o.SearchMemory,
+		cores:        make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	var err error
 	if o.PlantUMLURL != "" {

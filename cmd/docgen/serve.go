@@ -41,6 +41,9 @@ is set, requests must bear it as a token. An address beyond loopback needs that 
 				return usageErrorf("--public and --allow-host need --http")
 			}
 			options.Version, options.Log = version(), newServerLog()
+			if overHTTP {
+				options.SearchMemory = serve.SharedSearchMemory
+			}
 			docs, err := serve.Open(sources, options)
 			if err != nil {
 				return err

@@ -76,7 +76,7 @@ func Run(ctx context.Context, library *reply.Library, queries []Query) (*Report,
 
 func newComparison(ctx context.Context, library *reply.Library) (*comparison, error) {
 	c := &comparison{library: library, tokenizer: newTokenizer()}
-	c.definitions = c.tokenizer.count(doctools.For(library).Advertised())
+	c.definitions = c.tokenizer.count(doctools.For(library, nil).Advertised())
 	for _, set := range library.Sets() {
 		metas, err := set.Index.Metas()
 		if err != nil {

@@ -102,7 +102,7 @@ func TestEachStrategyPaysForExactlyWhatItReads(t *testing.T) {
 
 	results, err := library.Search(reply.SearchRequest{Query: "bisque"})
 	must(t, err)
-	tools, page := doctools.For(library).Advertised(), string(generate.AppendPage(nil, pottery, pages[0]))
+	tools, page := doctools.For(library, nil).Advertised(), string(generate.AppendPage(nil, pottery, pages[0]))
 	for strategy, texts := range [strategyCount][]string{
 		wholeDump:         {"fetch", `{"url":"llms-full.txt"}`, dumpOf(t, pages...)},
 		listThenPage:      {"fetch", `{"url":"llms.txt"}`, string(listsOf(pages)[0].Text), "fetch", `{"url":"kiln.md"}`, page},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"docgen/internal/rank"
 	"docgen/internal/reply"
 	"docgen/serve/tool"
 )
@@ -31,8 +32,8 @@ type Offer struct {
 	Tools        []tool.Tool // by name, as tools/list has them
 }
 
-// For returns the offer for a library.
-func For(library *reply.Library) *Offer {
+// For returns the offer for a library. Its searches share memory, which may be nil.
+func For(library *reply.Library, memory *rank.Memory) *Offer {
 	choices := library.Choices()
 	var filters []tool.Param
 	if len(choices.Categories) > 0 {
@@ -44,7 +45,7 @@ func For(library *reply.Library) *Offer {
 	if len(choices.Versions) > 0 {
 		filters = append(filters, tool.Param{Name: "version", Description: "Default latest. " + list(choices.Versions, setListTokens)})
 	}
-	return offer(library, subject(library.Sets()), filters)
+	return offer(library, memory, subject(library.Sets()), filters)
 }
 
 // WhileLoading returns the offer to advertise, but not to run, until the sources have loaded.
@@ -53,7 +54,7 @@ func WhileLoading(sources []string) *Offer {
 	if len(sources) > 1 {
 		filters = []tool.Param{{Name: "docs"}, {Name: "version"}}
 	}
-	return offer(nil, "", filters)
+	return offer(nil, nil, "", filters)
 }
 
 func subject(sets []reply.Set) string {
@@ -78,15 +79,15 @@ func Name(set reply.Set) string {
 	return set.Name
 }
 
-func offer(library *reply.Library, subject string, filters []tool.Param) *Offer {
+func offer(library *reply.Library, memory *rank.Memory, subject string, filters []tool.Param) *Offer {
 	instructions := howToUse
 	if subject != "" {
 		instructions = "Docs of " + subject + ". " + howToUse
 	}
-	return &Offer{Instructions: instructions, Tools: []tool.Tool{get(library), search(library, filters)}}
+	return &Offer{Instructions: instructions, Tools: []tool.Tool{get(library), search(library, memory, filters)}}
 }
 
-func search(library *reply.Library, filters []tool.Param) tool.Tool {
+func search(library *reply.Library, memory *rank.Memory, filters []tool.Param) tool.Tool {
 	return tool.Tool{
 		Name:        "search",
 		Description: "Search the docs by name, keywords or question.",
@@ -97,7 +98,7 @@ func search(library *reply.Library, filters []tool.Param) tool.Tool {
 		}, filters...),
 		Run: func(_ context.Context, args tool.Args) (string, error) {
 			results, err := library.Search(reply.SearchRequest{
-				Query: args.String("query"), Limit: args.Int("limit"),
+				Query: args.String("query"), Limit: args.Int("limit"), Memory: memory,
 				Category: args.String("category"), Docs: args.String("docs"), Version: args.String("version"),
 			})
 			if err != nil {

@@ -57,7 +57,6 @@ func answersOf(file []byte) (string, error) {
 		return "", err
 	}
 	text, err := answers(x)
-	x.KeepText(1 << 20) // so that both ways of reading meet the damage
 	return text, errors.Join(err, x.Verify())
 }
 

@@ -40,6 +40,9 @@ type List struct {
 	start, end   int
 }
 
+// Offset tells a list that is not empty from all others of its index.
+func (l List) Offset() int { return l.start }
+
 // dictionaryWriter collects sorted terms whose lists lie end to end.
 type dictionaryWriter struct {
 	terms, table []byte
@@ -89,32 +92,29 @@ func (s *Searcher) block(i int) (terms []byte, postings int) {
 	return s.file.read(termPart, int(le.Uint32(row)), end), int(le.Uint32(row[4:]))
 }
 
+// more reports whether there is a next term, and enters its block if it is the first of one.
+func (c *cursor) more() bool {
+	if c.position%termsPerBlock == 0 && c.position < c.s.totals.Entries {
+		c.block.data, c.list.end = c.s.block(c.position / termsPerBlock)
+		c.block.at = 0
+	}
+	return c.position < c.s.totals.Entries
+}
+
 func (c *cursor) next() bool {
-	if c.position >= c.s.totals.Entries {
+	if !c.more() {
 		return false
 	}
-	if c.position%termsPerBlock == 0 {
-		c.block.rest, c.list.end = c.s.block(c.position / termsPerBlock)
-		c.term = c.term[:0]
-	}
-	c.position++
-	shared, rest := readTerm(&c.block)
+	shared, rest := c.step()
 	require(shared <= len(c.term) && shared+len(rest) > 0, "a term is out of range")
 	c.term = append(c.term[:shared], rest...)
-	c.readList()
 	return true
 }
 
-func (c *cursor) readList() {
-	size := c.block.number()
-	c.list = List{Count: 1, Pages: 1, start: c.list.end, end: c.list.end + size>>1}
-	if size&1 != 0 {
-		c.list.Count, c.list.Pages = c.block.number(), c.block.number()
-	}
-}
-
-// readTerm reads how many bytes a term shares with the one before, and the rest of it.
-func readTerm(d *decoder[[]byte]) (shared int, rest []byte) {
+// step moves to the next term of the block without spelling it out. It returns how many bytes the term
+// shares with the one before, and the rest of it.
+func (c *cursor) step() (shared int, rest []byte) {
+	d := c.block
 	lengths := d.take(1)[0]
 	shared, n := int(lengths>>4), int(lengths&longNibble)
 	if shared == longNibble {
@@ -123,7 +123,13 @@ func readTerm(d *decoder[[]byte]) (shared int, rest []byte) {
 	if n == longNibble {
 		n = d.number()
 	}
-	return shared, d.take(n)
+	rest = d.take(n)
+	size, count, pages := d.number(), 1, 1
+	if size&1 != 0 {
+		count, pages = d.number(), d.number()
+	}
+	c.position, c.block.at, c.list = c.position+1, d.at, List{count, pages, c.list.end, c.list.end + size>>1}
+	return shared, rest
 }
 
 // blockOf returns the last block whose first term is not after term, or else the first block.
@@ -133,8 +139,9 @@ func (s *Searcher) blockOf(term string) int {
 		if lead := s.leads[i].Load(); lead != 0 && lead != wanted {
 			return lead > wanted
 		}
-		terms, _ := s.block(i)
-		_, first := readTerm(&decoder[[]byte]{terms})
+		var c cursor
+		c.block.data, _ = s.block(i)
+		_, first := c.step()
 		s.leads[i].Store(leadingBytes(first))
 		return string(first) > term
 	})
@@ -148,27 +155,27 @@ func leadingBytes[S string | []byte](term S) uint64 {
 	return binary.BigEndian.Uint64(padded[:])
 }
 
-// seek moves to the first term that is not before from.
-func (c *cursor) seek(from string) bool {
+// find steps to the first term that is not before from, which is from[:shared] and then rest. The terms
+// on the way are not spelled out: how much each shares with the last tells their order.
+func (c *cursor) find(from string) (shared int, rest []byte, found bool) {
 	c.position = c.s.blockOf(from) * termsPerBlock
-	if !c.next() || string(c.term) >= from {
-		return len(c.term) > 0
-	}
-	// The terms on the way are not spelled out: how much each shares with the last tells their order.
-	matched := commonPrefix(c.term, from)
-	for end := min(c.position-1+termsPerBlock, c.s.totals.Entries); c.position < end; {
-		shared, rest := readTerm(&c.block)
-		c.position++
-		if c.readList(); shared > matched {
+	for matched := 0; c.more(); {
+		if shared, rest = c.step(); shared > matched {
 			continue
 		}
-		if shared < matched || string(rest) >= from[shared:] {
-			c.term = append(append(c.term[:0], from[:shared]...), rest...)
-			return true
+		n := commonPrefix(rest, from[shared:])
+		if matched = shared + n; matched == len(from) || n < len(rest) && rest[n] > from[matched] {
+			return shared, rest, true
 		}
-		matched += commonPrefix(rest, from[shared:])
 	}
-	return c.next()
+	return 0, nil, false
+}
+
+// seek moves to the first term that is not before from.
+func (c *cursor) seek(from string) bool {
+	shared, rest, found := c.find(from)
+	c.term = append(append(make([]byte, 0, 32), from[:shared]...), rest...)
+	return found
 }
 
 func commonPrefix[S string | []byte](a []byte, b S) (n int) {
@@ -188,7 +195,8 @@ func (c *cursor) moveTo(position int) {
 
 // Mentions returns the list of the passages that hold a term.
 func (s *Searcher) Mentions(term string) List {
-	if c := (cursor{s: s, term: make([]byte, 0, 32)}); c.seek(term) && string(c.term) == term {
+	c := cursor{s: s}
+	if shared, rest, found := c.find(term); found && string(rest) == term[shared:] {
 		return c.list
 	}
 	return List{}
@@ -231,10 +239,5 @@ func (s *Searcher) verify() {
 		postings = s.postings(postings, c.list, s.domains.of(c.term[0]))
 	}
 	s.IDs()
-	layout := s.Layout()
-	for page := range s.pages {
-		for at, end := layout.Passages(page); at < end; at++ {
-			require(layout.PageOf(uint32(at)) == uint32(page), "a passage is on the wrong page")
-		}
-	}
+	s.Layout()
 }

@@ -61,44 +61,42 @@ func appendString[S string | []byte](to []byte, s S) []byte {
 }
 
 // decoder reads varints and strings, and reports damage instead of reading past its data.
-type decoder[S string | []byte] struct{ rest S }
+type decoder[S string | []byte] struct {
+	data S
+	at   int
+}
 
 // Lengths and counts stay below this, so that sums of them cannot overflow.
 const numberBits = 42
 
-func (d *decoder[S]) number() int {
-	if len(d.rest) == 0 || d.rest[0] >= 0x80 {
-		return d.longNumber()
-	}
-	n := d.rest[0]
-	d.rest = d.rest[1:]
-	return int(n)
-}
+// The decoder's methods panic with this ready value, which keeps them small enough to be inlined.
+var overrun any = damage{what: "a number or a length is out of range"}
 
-func (d *decoder[S]) longNumber() int {
-	n := 0
-	for i := 0; i < len(d.rest) && 7*i < numberBits; i++ {
-		n |= int(d.rest[i]&0x7f) << (7 * i)
-		if d.rest[i] < 0x80 {
-			d.rest = d.rest[i+1:]
+func (d *decoder[S]) number() (n int) {
+	for shift := uint(0); d.at < len(d.data) && shift < numberBits; shift += 7 {
+		b := d.data[d.at]
+		d.at++
+		if n |= int(b&0x7f) << shift; b < 0x80 {
 			return n
 		}
 	}
-	panic(damage{what: "a number is cut short"})
+	panic(overrun)
 }
 
 // count reads the number of things that follow, each of which takes a byte or more.
 func (d *decoder[S]) count() int {
 	n := d.number()
-	require(n <= len(d.rest), "a length is out of range")
+	if n > len(d.data)-d.at {
+		panic(overrun)
+	}
 	return n
 }
 
 func (d *decoder[S]) take(n int) S {
-	require(n <= len(d.rest), "a length is out of range")
-	s := d.rest[:n]
-	d.rest = d.rest[n:]
-	return s
+	if d.at += n; d.at > len(d.data) {
+		panic(overrun)
+	}
+	return d.data[d.at-n : d.at]
 }
 
 func (d *decoder[S]) string() S { return d.take(d.number()) }

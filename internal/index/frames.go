@@ -87,9 +87,6 @@ type unpacker struct {
 	source     bytes.Reader
 	data       []byte // the start of the frame, as far as it has been needed
 	first, end int    // of the frame in the stream
-
-	kept  *keptFrames // nil unless the index keeps its text
-	whole []byte      // the frame, if it is kept
 }
 
 func (u *unpacker) open(packed []byte) {
@@ -119,12 +116,9 @@ func (u *unpacker) appendRange(to []byte, file *container, start, end int) []byt
 		if start < u.first || start >= u.end {
 			u.seek(file, start)
 		}
-		stop, data := min(end, u.end), u.whole
-		if data == nil {
-			u.fill(stop - u.first)
-			data = u.data
-		}
-		to, start = append(to, data[start-u.first:stop-u.first]...), stop
+		stop := min(end, u.end)
+		u.fill(stop - u.first)
+		to, start = append(to, u.data[start-u.first:stop-u.first]...), stop
 	}
 	return to
 }
@@ -137,12 +131,6 @@ func (u *unpacker) seek(file *container, offset int) {
 	from, first := file.frameEnd(i - 1)
 	to, end := file.frameEnd(i)
 	require(first <= offset && end-first <= frameSize, "a frame is out of range")
-	if u.whole = u.kept.frame(i); u.whole == nil {
-		u.open(file.read(framePart, from, to))
-	}
-	if u.whole == nil && u.kept != nil {
-		u.fill(end - first)
-		u.whole = u.kept.keep(i, u.data)
-	}
+	u.open(file.read(framePart, from, to))
 	u.first, u.end = first, end
 }

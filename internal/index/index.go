@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	"docgen/site"
 )
@@ -23,7 +22,6 @@ type Index struct {
 	site  siteRecord
 	pages int
 
-	kept     atomic.Pointer[keptFrames]
 	searcher func() (*Searcher, error)
 }
 

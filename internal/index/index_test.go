@@ -52,28 +52,6 @@ func TestPagesComeBackAsTheyWent(t *testing.T) {
 	}
 }
 
-func TestKeptTextIsTheSame(t *testing.T) {
-	info, pages := randomSite(t, 200)
-	file := indextest.Bytes(t, info, pages)
-	x, err := index.FromBytes("kiln.idx", file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	const room = 16 << 20
-	used := room - x.KeepText(room)
-	for range 2 {
-		for _, i := range rand.New(rand.NewPCG(6, 6)).Perm(len(pages)) {
-			if got, err := x.Page(i); err != nil || !bytes.Equal(got.Text, pages[i].Text) {
-				t.Fatalf("page %d differs: %v", i, err)
-			}
-		}
-		clear(file[:x.Stats().Store/2]) // only what is kept can answer now
-	}
-	if left := x.KeepText(used - 1); int64(used) < x.Stats().Text || left != used-1 {
-		t.Errorf("it takes %d bytes for %d of text, and %d of too little room", used, x.Stats().Text, used-1-left)
-	}
-}
-
 func TestBytesDoNotDependOnCores(t *testing.T) {
 	info, pages := randomSite(t, 200)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))

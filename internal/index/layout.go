@@ -53,40 +53,61 @@ func passagesIn(tableSize int) int {
 // Layout is what scoring needs to know of every passage and page, read in place.
 type Layout struct {
 	passages, pages []byte
+	lastGroup       [groupSize]byte // filled up with zeros
 	passageCount    int
-	lastPage        uint32
 }
 
-// Layout returns the passage and page tables.
-func (s *Searcher) Layout() Layout {
-	l := Layout{s.file.whole(passageTablePart), s.file.whole(pageTablePart), s.Passages(), uint32(s.pages - 1)}
-	if s.checked.Load() {
+// Layout returns the passage and page tables, which agree with each other.
+func (s *Searcher) Layout() *Layout {
+	if l := s.layout.Load(); l != nil {
 		return l
 	}
-	end := 0
+	l := &Layout{passages: s.file.whole(passageTablePart), pages: s.file.whole(pageTablePart), passageCount: s.Passages()}
+	copy(l.lastGroup[:], l.passages[len(l.passages)/groupSize*groupSize:])
+	var places Places
+	at := 0
 	for page := range s.pages {
-		first, next := l.Passages(page)
-		require(first == end && first < next && next <= s.Passages(), "a page's passages are out of range")
+		first, end := l.Passages(page)
+		require(first == at && first < end && end <= s.Passages(), "a page's passages are out of range")
 		require(l.Category(page) < len(s.totals.Categories), "a category is out of range")
-		end = next
+		for ; at < end; at++ {
+			if at%PlacesAtOnce == 0 {
+				places = l.Places(at / PlacesAtOnce)
+			}
+			require(places.Page(at) == uint32(page), "a passage is on the wrong page")
+		}
 	}
-	require(end == s.Passages(), "passages belong to no page")
-	s.checked.Store(true)
+	require(at == s.Passages(), "passages belong to no page")
+	s.layout.Store(l)
 	return l
 }
 
-func rowOf(passage uint32) uint {
-	return uint(passage/groupPassages)*groupSize + 4 + 2*uint(passage%groupPassages)
+// PlacesAtOnce is the number of passages in [Places].
+const PlacesAtOnce = 64
+
+// Places is a stretch of the passage table, in a form that needs no bounds checks.
+type Places struct {
+	base uint32
+	rows *[2 * PlacesAtOnce]byte
 }
 
-// PageOf returns the page of a passage.
-func (l *Layout) PageOf(passage uint32) uint32 {
-	base := le.Uint32(l.passages[uint(passage/groupPassages)*groupSize:])
-	return min(base+uint32(l.passages[rowOf(passage)]), l.lastPage)
+// Places returns the n-th stretch of passages.
+func (l *Layout) Places(n int) Places {
+	const perGroup = groupPassages / PlacesAtOnce
+	group := l.passages[uint(n)/perGroup*groupSize:]
+	if len(group) < groupSize {
+		group = l.lastGroup[:]
+	}
+	return Places{le.Uint32(group), (*[2 * PlacesAtOnce]byte)(group[4+2*PlacesAtOnce*(uint(n)%perGroup):])}
 }
 
-// PassageLength returns the length of a passage.
-func (l *Layout) PassageLength(passage uint32) Length { return Length(l.passages[rowOf(passage)+1]) }
+// Page returns the page of one of the passages.
+func (p Places) Page(passage int) uint32 {
+	return p.base + uint32(p.rows[uint(passage)%PlacesAtOnce*2])
+}
+
+// Length returns the length of one of the passages.
+func (p Places) Length(passage int) Length { return Length(p.rows[uint(passage)%PlacesAtOnce*2+1]) }
 
 // Passages returns the numbers of a page's passages, from first up to end.
 func (l *Layout) Passages(page int) (first, end int) {

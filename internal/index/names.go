@@ -34,6 +34,9 @@ func (p Posting) Name() (page uint32, field Field) {
 	return p.Number / uint32(fieldSlots), Field(p.Number) % fieldSlots
 }
 
+// FirstName is the lowest number that a name of a page can have.
+func FirstName(page int) int { return page * int(fieldSlots) }
+
 // name is a term in a field. It covers the field's words from first to last.
 type name struct {
 	term        uint32

@@ -2,6 +2,7 @@ package index
 
 import (
 	"sort"
+	"unsafe"
 
 	"docgen/internal/passage"
 	"docgen/site"
@@ -14,8 +15,15 @@ type Record struct {
 	Headings []site.Heading
 	Passages []passage.Passage
 
-	offset int    // of the text in the stream
-	links  string // still encoded: search and get do not need them
+	offset  int    // of the text in the stream
+	encoded int    // the length of the record
+	links   string // still encoded: search and get do not need them
+}
+
+// Footprint is about how many bytes of memory the record takes.
+func (r *Record) Footprint() int {
+	return int(unsafe.Sizeof(*r)) + 2*r.encoded +
+		len(r.Headings)*int(unsafe.Sizeof(site.Heading{})) + len(r.Passages)*int(unsafe.Sizeof(passage.Passage{}))
 }
 
 // SectionAt returns the position in Headings of the section that holds offset, or -1.
@@ -109,8 +117,8 @@ var inPlainAnchor = func() (table [256]byte) {
 // decodeRecord reads the record of the page whose text lies from start to end in the stream.
 // It overwrites data.
 func decodeRecord(data []byte, start, end int) *Record {
-	d := decoder[string]{string(data)}
-	r := &Record{offset: start, Size: end - start, Meta: site.Meta{
+	d := decoder[string]{data: string(data)}
+	r := &Record{offset: start, encoded: len(data), Size: end - start, Meta: site.Meta{
 		ID: d.string(), Source: d.string(), Title: d.string(), Description: d.string(),
 		URL: d.string(), Category: d.string(), Variant: d.string(),
 	}}
@@ -126,14 +134,14 @@ func decodeRecord(data []byte, start, end int) *Record {
 			plain = append(plain, h.Text...)
 		}
 	}
-	anchors := decoder[string]{string(makePlainAnchor(plain))}
+	anchors := decoder[string]{data: string(makePlainAnchor(plain))}
 	for i, h := range r.Headings {
 		if h.Anchor == "" {
 			r.Headings[i].Anchor = anchors.take(len(h.Text))
 		}
 	}
 	r.decodePassages(&d)
-	r.links = d.rest
+	r.links = d.data[d.at:]
 	return r
 }
 
@@ -156,7 +164,7 @@ func (r *Record) decodePassages(d *decoder[string]) {
 }
 
 func (r *Record) decodeLinks(pages int) []site.Link {
-	d := decoder[string]{r.links}
+	d := decoder[string]{data: r.links}
 	var links []site.Link
 	at := 0
 	for range d.count() {

@@ -14,8 +14,8 @@ type Searcher struct {
 	pages   int
 	totals  totals
 	domains domains
-	leads   []atomic.Uint64 // by block of terms: the [leadingBytes] of its first, once a search has met it
-	checked atomic.Bool     // the passage and page tables agree with each other
+	leads   []atomic.Uint64        // by block of terms: the [leadingBytes] of its first, once a search has met it
+	layout  atomic.Pointer[Layout] // once it has been checked
 }
 
 type totals struct {

@@ -27,13 +27,13 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 // NewReader returns a reader, which the caller should Release.
 func (x *Index) NewReader() *Reader {
 	r, _ := readers.Get().(*Reader)
-	r.x, r.stream.end, r.stream.kept = x, 0, x.kept.Load()
+	r.x, r.stream.end = x, 0
 	return r
 }
 
 // Release lets a later reader use this one's memory.
 func (r *Reader) Release() {
-	r.x, r.stream.kept, r.stream.whole = nil, nil, nil
+	r.x = nil
 	r.stream.source.Reset(nil)
 	readers.Put(r)
 }
@@ -53,9 +53,9 @@ func (r *Reader) Record(page int) *Record {
 	start, end := r.x.offset(page), r.x.offset(page+1)
 	require(start < end && end-start <= longestPage, "a page is out of range")
 	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, min(end, start+binary.MaxVarintLen32))
-	d := decoder[[]byte]{r.scratch}
+	d := decoder[[]byte]{data: r.scratch}
 	length := d.number()
-	start += len(r.scratch) - len(d.rest)
+	start += d.at
 	require(length <= longestRecord && start+length < end, "a record is out of range")
 	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, start+length)
 	return decodeRecord(r.scratch, start+length, end)

@@ -13,47 +13,43 @@ type pageRange struct{ index, first, end int }
 
 // board holds the running scores of a range of pages and their passages.
 type board struct {
-	searcher *index.Searcher
+	library
 	pageRange
-	layout index.Layout
+	searcher *index.Searcher
+	layout   *index.Layout
 
 	sheet
 	touched []uint32 // pages with any score
-	scored  []bool   // by 64 passages: any has a score
+	scored  []bool   // by stretch of passages: any has a score
 
 	// Of the concept being scored.
-	postings []index.Posting
-	found    []uint64 // a bit for each passage that has it
-	inPages  []pageMentions
-}
-
-type pageMentions struct {
-	page  uint32
-	times float32
+	postings  []index.Posting
+	found     []uint64 // a bit for each passage that has it
+	mentioned []uint32 // pages
 }
 
 var boards = newSpares[board]()
 
-func newBoard(s *index.Searcher, pages pageRange, on *sheet) *board {
-	b := boards.take()
-	b.searcher, b.pageRange, b.layout, b.sheet = s, pages, s.Layout(), *on
-	b.found, b.scored = resize(b.found, s.Passages()/64+1), resize(b.scored, s.Passages()/64+1)
+func newBoard(l library, pages pageRange, on *sheet) *board {
+	b, s := boards.take(), l.lex.searchers[pages.index]
+	b.library, b.pageRange, b.searcher, b.layout, b.sheet = l, pages, s, s.Layout(), *on
+	b.found, b.scored = resize(b.found, len(on.passages)), resize(b.scored, len(on.passages))
 	return b
 }
 
 // release wipes the board, and its part of the sheet, for the next search.
 func (b *board) release() {
 	first, end := b.passageRange()
-	for at := first / 64; at <= end/64; at++ {
+	for at := first / atOnce; at <= end/atOnce; at++ {
 		if b.scored[at] {
-			clear(b.passages[max(first, 64*at):min(end, 64*at+64)])
+			clear(b.passages[at][max(first-atOnce*at, 0):min(end-atOnce*at, atOnce)])
 			b.scored[at] = false
 		}
 	}
 	for _, page := range b.touched {
 		b.pages[page] = pageTally{}
 	}
-	b.touched, b.searcher, b.layout, b.sheet = b.touched[:0], nil, index.Layout{}, sheet{}
+	b.touched, b.library, b.searcher, b.layout, b.sheet = b.touched[:0], library{}, nil, nil, sheet{}
 	boards.put(b)
 }
 
@@ -63,19 +59,33 @@ func (b *board) passageRange() (first, end int) {
 	return first, end
 }
 
-// within returns the postings whose key is from first up to end.
-func within(postings []index.Posting, first, end int, key func(index.Posting) uint32) []index.Posting {
-	before := func(limit int) int {
-		return sort.Search(len(postings), func(i int) bool { return int(key(postings[i])) >= limit })
+type keptPostings []index.Posting
+
+func (p keptPostings) Footprint() int { return 8 * cap(p) }
+
+// decoded returns the postings of a list. They last until the next call.
+func (b *board) decoded(list index.List, decode func(*index.Searcher, []index.Posting, index.List) []index.Posting) []index.Posting {
+	if b.memory == nil || list.Count == 0 {
+		b.postings = decode(b.searcher, b.postings, list)
+		return b.postings
 	}
-	return postings[before(first):before(end)]
+	return recall(b.memory, part{b.indexes[b.index], uint32(list.Offset()), thePostings}, func() keptPostings {
+		return decode(b.searcher, nil, list)
+	})
 }
 
-func passageOf(p index.Posting) uint32 { return p.Number }
-
-func pageOf(p index.Posting) uint32 {
-	page, _ := p.Name()
-	return page
+// within returns the postings whose number is from first up to end.
+func within(postings []index.Posting, first, end int) []index.Posting {
+	before := func(limit int) int {
+		return sort.Search(len(postings), func(i int) bool { return int(postings[i].Number) >= limit })
+	}
+	if len(postings) > 0 && int(postings[0].Number) < first {
+		postings = postings[before(first):]
+	}
+	if len(postings) > 0 && int(postings[len(postings)-1].Number) >= end {
+		postings = postings[:before(end)]
+	}
+	return postings
 }
 
 // touch has no branch on whether the page is new, which no processor could foresee.
@@ -94,15 +104,18 @@ func (b *board) score(q *query, s *scales) {
 			continue
 		}
 		b.gatherMentions(c, s)
-		b.scoreMentions(c, stamp, s)
+		for _, page := range b.scorePassages(c, stamp, s) {
+			tally := b.touch(page)
+			tally.addMentions(c, stamp, tally.times, s.page[b.layout.PageLength(int(page))])
+			tally.times = 0
+		}
 	}
 }
 
 func (b *board) scoreNames(c *concept, stamp uint8) {
 	for i := range c.variants {
 		v := &c.variants[i]
-		b.postings = b.searcher.NamePostings(b.postings, v.names[b.index])
-		for _, p := range within(b.postings, b.first, b.end, pageOf) {
+		for _, p := range within(b.decoded(v.byIndex[b.index].names, (*index.Searcher).NamePostings), index.FirstName(b.first), index.FirstName(b.end)) {
 			page, field := p.Name()
 			b.touch(page).addName(c, stamp, v, field, p.Value)
 		}
@@ -112,45 +125,42 @@ func (b *board) scoreNames(c *concept, stamp uint8) {
 // gatherMentions adds up how often a concept's variants occur in each passage.
 func (b *board) gatherMentions(c *concept, s *scales) {
 	first, end := b.passageRange()
-	times, found := b.times, b.found
+	on, found := b.sheet, b.found
 	for _, v := range c.variants {
-		b.postings = b.searcher.MentionPostings(b.postings, v.mentions[b.index])
-		for _, p := range within(b.postings, first, end, passageOf) {
-			times[p.Number] += v.fit * s.times[uint8(p.Value)]
-			found[p.Number/64] |= 1 << (p.Number % 64)
+		for _, p := range within(b.decoded(v.byIndex[b.index].mentions, (*index.Searcher).MentionPostings), first, end) {
+			on.passage(int(p.Number)).times += v.fit * s.times[uint8(p.Value)]
+			found[p.Number/atOnce] |= 1 << (p.Number % atOnce)
 		}
 	}
 }
 
-// scoreMentions scores the passages that were found, wiping them on the way, and then their pages.
-func (b *board) scoreMentions(c *concept, stamp uint8, s *scales) {
+// scorePassages scores the passages that were found, moves their mentions to their pages, and returns
+// those pages.
+func (b *board) scorePassages(c *concept, stamp uint8, s *scales) []uint32 {
 	first, end := b.passageRange()
 	// A word that names the page says little about where in it to look.
 	weights := [2]float32{c.weight, c.weight * tuned.namedInPassage}
-	b.inPages = resize(b.inPages, b.end-b.first+1)
-	inPages, last, n := b.inPages, uint32(math.MaxUint32), 0
-	least, most := uint32(b.first), uint32(b.end-1)
-	var inPage float32
-	for at := first / 64; at <= end/64; at++ {
-		for word := b.found[at]; word != 0; word &= word - 1 {
-			passage := uint32(64*at + bits.TrailingZeros64(word))
-			page := min(max(b.layout.PageOf(passage), least), most) // so it is, unless the file lies
-			least = page
-			tally, times := &b.pages[page], b.times[passage]
-			score := b.passages[passage] + weights[tally.namedBy(stamp)&1]*times/(times+s.passage[b.layout.PassageLength(passage)])
-			b.passages[passage], b.times[passage] = score, 0
+	b.mentioned = resize(b.mentioned, b.end-b.first+1)
+	mentioned, n, last := b.mentioned, 0, uint32(math.MaxUint32)
+	for at := first / atOnce; at <= end/atOnce; at++ {
+		word := b.found[at]
+		if word == 0 {
+			continue
+		}
+		b.found[at], b.scored[at] = 0, true
+		for passages, places := &b.passages[at], b.layout.Places(at); word != 0; word &= word - 1 {
+			i := bits.TrailingZeros64(word)
+			passage, page := &passages[i%atOnce], places.Page(i)
+			mentioned[n], n, last = page, n+int(bit(page != last)), page
+			tally, times := &b.pages[page], passage.times
+			score := passage.score + weights[bit(tally.namer == stamp)&1]*times/(times+s.passage[places.Length(i)])
+			*passage = passageTally{score: score}
+			tally.times += times
 			// Scores are not negative, so their bits compare as they do.
 			tally.best = math.Float32frombits(max(math.Float32bits(tally.best), math.Float32bits(score)))
-
-			isNew := bit(page != last)
-			n, last, inPage = n+int(isNew), page, inPage*float32(1-isNew)+times
-			inPages[n] = pageMentions{page, inPage}
 		}
-		b.found[at], b.scored[at] = 0, b.scored[at] || b.found[at] != 0
 	}
-	for _, m := range inPages[1 : n+1] {
-		b.touch(m.page).addMentions(c, stamp, m.times, s.page[b.layout.PageLength(int(m.page))])
-	}
+	return mentioned[:n]
 }
 
 // bit turns a condition into a number, which the compiler does without a branch.

@@ -31,10 +31,7 @@ const (
 )
 
 func bestFirst(a, b candidate) int {
-	if a.total != b.total {
-		return cmp.Compare(b.total, a.total)
-	}
-	return cmp.Or(a.index-b.index, a.page-b.page)
+	return cmp.Or(cmp.Compare(b.total, a.total), a.index-b.index, a.page-b.page)
 }
 
 // Fewer postings than this are scored in about the time that it takes to wake a second core.
@@ -53,56 +50,39 @@ func (q *query) postings() (n int) {
 
 // candidates scores every index and returns the best pages. With a phrase it returns all that have
 // its words, since only reading them tells which have it.
-func candidates(lex lexicon, q *query, category string) []candidate {
-	s, helped := newScales(q.size), hasIdleCore() && q.postings() > worthSharing
-	var ranges []pageRange
-	var common *sheet // of the two halves of an index
-	for i, searcher := range lex.searchers {
-		half := 0
-		if helped && len(lex.searchers) == 1 {
-			half, common = searcher.Pages()/2, newSheet(searcher)
-			ranges = append(ranges, pageRange{i, 0, half})
-		}
-		ranges = append(ranges, pageRange{i, half, searcher.Pages()})
+func candidates(l library, q *query, category string) []candidate {
+	s, helped := scalesFor(q.size), hasIdleCore() && q.postings() > worthSharing
+	var all []candidate
+	if searchers := l.lex.searchers; len(searchers) > 1 {
+		all = joined(len(searchers), helped, func(i int) []candidate { return l.candidatesIn(i, q, s, category, false) })
+	} else {
+		all = l.candidatesIn(0, q, s, category, helped)
 	}
-	best := func(job int) []candidate {
-		searcher := lex.searchers[ranges[job].index]
-		wanted := slices.Index(searcher.Categories(), category)
-		if category != "" && wanted < 0 || ranges[job].first == ranges[job].end {
-			return nil
-		}
-		on := common
-		if common == nil {
-			on = newSheet(searcher)
-		}
-		b := newBoard(searcher, ranges[job], on)
-		b.score(q, s)
-		found := b.candidates(q, s, wanted)
-		if b.release(); common == nil {
-			sheets.put(on)
-		}
-		return found
-	}
-	var scoring shared[[]candidate]
-	if helped {
-		scoring.help(len(ranges), best)
-		defer scoring.wait()
-	}
-	all := scoring.result(0, func() []candidate { return best(0) })
-	for job := 1; job < len(ranges); job++ {
-		all = append(all, scoring.result(job, func() []candidate { return best(job) })...)
-	}
-	if common != nil {
-		sheets.put(common)
-	}
-	if len(ranges) > 1 {
-		slices.SortFunc(all, bestFirst)
-	}
+	slices.SortFunc(all, bestFirst)
 	if len(q.phrases) > 0 {
 		q.phraseUnsure = len(all) > MostPhrasePages
 		return first(MostPhrasePages, all)
 	}
 	return first(mostCandidates, all)
+}
+
+// candidatesIn scores one index, in two halves if a second core helps.
+func (l library) candidatesIn(i int, q *query, s *scales, category string, helped bool) []candidate {
+	searcher := l.lex.searchers[i]
+	wanted, pages := slices.Index(searcher.Categories(), category), searcher.Pages()
+	if category != "" && wanted < 0 {
+		return nil
+	}
+	on, shares := newSheet(searcher), min(1+int(bit(helped)), pages)
+	all := joined(shares, helped, func(share int) []candidate {
+		b := newBoard(l, pageRange{i, pages * share / shares, pages * (share + 1) / shares}, on)
+		b.score(q, s)
+		found := b.candidates(q, s, wanted)
+		b.release()
+		return found
+	})
+	sheets.put(on)
+	return all
 }
 
 // candidates returns the board's best pages in a category, or in any if that is -1.
@@ -117,7 +97,7 @@ func (b *board) candidates(q *query, s *scales, category int) []candidate {
 	for i, p := range places {
 		page := p.page()
 		tally := &b.pages[page]
-		c := candidate{index: b.index, page: page, score: tally.score(&b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
+		c := candidate{index: b.index, page: page, score: tally.score(b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
 		c.total, c.passages = c.score.Total(), b.bestPassages(room[i*(mostPassages+1):][:0:mostPassages+1], page, allowed)
 		if len(c.passages) > 0 {
 			best = append(best, c)
@@ -147,7 +127,7 @@ func (b *board) bestPages(q *query, s *scales, category int, allowed []uint32, w
 		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, q, allowed) {
 			continue
 		}
-		if p := placeOf(page, b.pages[page].score(&b.layout, page, s).Total()); p < worst {
+		if p := placeOf(page, b.pages[page].score(b.layout, page, s).Total()); p < worst {
 			if best = append(best, p); len(best) == 2*wanted {
 				slices.Sort(best)
 				best, worst = best[:wanted], best[wanted-1]
@@ -171,7 +151,8 @@ func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
 // bestPassages appends a page's few best passages, or all that are allowed if that is not nil.
 func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) []scoredPassage {
 	first, end := b.layout.Passages(page)
-	behind := func(number int) float32 { return b.pages[page].best - b.passages[number] }
+	most := b.pages[page].best
+	behind := func(number int) float32 { return most - b.passage(number).score }
 	if allowed != nil {
 		from, _ := slices.BinarySearch(allowed, uint32(first))
 		for ; from < len(allowed) && int(allowed[from]) < end; from++ {
@@ -181,17 +162,18 @@ func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) [
 		return best
 	}
 	for number := first; number < end; number++ {
-		if b.passages[number] == 0 && (number > first || b.pages[page].best > 0) {
+		// The reader would not get to those far behind.
+		p := scoredPassage{number - first, behind(number)}
+		if p.behind > farBehind || p.behind == most && (number > first || most > 0) {
 			continue
 		}
-		at := len(best)
-		for at > 0 && behind(number) < best[at-1].behind {
-			at--
+		best = append(best, p)
+		at := len(best) - 1
+		for ; at > 0 && p.behind < best[at-1].behind; at-- {
+			best[at] = best[at-1]
 		}
-		if at < mostPassages {
-			best = slices.Insert(best, at, scoredPassage{number - first, behind(number)})
-			best = best[:min(len(best), mostPassages)]
-		}
+		best[at] = p
+		best = best[:min(len(best), mostPassages)]
 	}
 	return best
 }
@@ -201,8 +183,7 @@ func (b *board) withPhraseTerms(phrases []phrase) []uint32 {
 	var passages []uint32
 	for _, p := range phrases {
 		for _, term := range p.terms {
-			b.postings = b.searcher.MentionPostings(b.postings, b.searcher.Mentions(term))
-			passages = intersect(passages, b.postings)
+			passages = intersect(passages, b.decoded(b.searcher.Mentions(term), (*index.Searcher).MentionPostings))
 		}
 	}
 	return passages

@@ -27,18 +27,18 @@ type chooser struct {
 	chosen      []option
 }
 
-func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit {
+func find(l library, q *query, request Request) []Hit {
 	searching.Add(1)
 	defer searching.Add(-1)
 	defer warm.Store(true)
-	c := chooser{pageReader: newPageReader(indexes, lex, newMatcher(q))}
+	c := chooser{pageReader: newPageReader(l, newMatcher(q))}
 	defer c.release()
 	if len(q.concepts) > 0 {
-		c.unread = candidates(lex, q, request.Category)
+		c.unread = candidates(l, q, request.Category)
 	} else {
 		c.unread = c.titled(q.text, request.Category)
 	}
-	if likely := first(request.Limit, c.unread); len(likely) > 2 && len(q.phrases) == 0 && hasIdleCore() {
+	if likely := first(request.Limit, c.unread); len(q.phrases) == 0 && hasIdleCore() && c.mustUnpack(likely) {
 		second := c.twin()
 		defer second.release()
 		c.ahead.help(len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
@@ -54,6 +54,15 @@ func find(indexes []*index.Index, lex lexicon, q *query, request Request) []Hit 
 		hits = append(hits, next.Hit)
 	}
 	return hits
+}
+
+// mustUnpack reports whether enough of the pages are not in memory to be worth a second core.
+func (c *chooser) mustUnpack(pages []candidate) bool {
+	missing := 0
+	for i := range pages {
+		missing += int(bit(c.memory.find(c.recordKey(&pages[i])) == nil))
+	}
+	return missing > 2
 }
 
 // titled finds the pages whose title is the query. Only that finds a name made of signs, like "[[".

@@ -54,6 +54,7 @@ type interpreter struct {
 	lex            lexicon
 	result         *Result
 	stems          []string // by word
+	stemmed        map[string]string
 	swedish        bool
 	repairs        int
 	asked, missing float32    // the emphasis of all words, and of those that no index holds
@@ -62,10 +63,10 @@ type interpreter struct {
 
 func understand(lex lexicon, text string, result *Result) *query {
 	q := &query{parsed: parse(text), text: text, size: lex.size()}
-	in := interpreter{query: q, lex: lex, result: result, ofWord: make([]*concept, len(q.words))}
+	in := interpreter{query: q, lex: lex, result: result, stemmed: map[string]string{}, ofWord: make([]*concept, len(q.words))}
 	in.swedish = in.isSwedish()
 	for _, w := range q.words {
-		in.stems = append(in.stems, analysis.Stem(w.text))
+		in.stems = append(in.stems, in.stemOf(w.text))
 	}
 	onlyGrammar := !slices.ContainsFunc(q.words, func(w word) bool { return !in.isGrammar(w) })
 	for i, w := range q.words {
@@ -213,8 +214,8 @@ func (in *interpreter) addForms(c *concept, text string) {
 	if singular, ok := strings.CutSuffix(text, "s"); ok && len(singular) > 1 && (len(singular) > 2 || in.lex.pages(singular) > in.lex.pages(text)) {
 		addKnown(singular, tuned.plural)
 	}
-	stem := analysis.Stem(text)
-	if analysis.Stem(stem) == stem {
+	stem := in.stemOf(text)
+	if in.stemOf(stem) == stem {
 		addKnown(stem, tuned.inflected)
 		addKnown(stem+"s", tuned.inflected)
 	}
@@ -230,6 +231,15 @@ func (in *interpreter) addForms(c *concept, text string) {
 			c.add(form.term, tuned.plural, 1)
 		}
 	}
+}
+
+// stemOf spares the stemmer the words that it has seen.
+func (in *interpreter) stemOf(text string) string {
+	if stem, known := in.stemmed[text]; known {
+		return stem
+	}
+	in.stemmed[text] = analysis.Stem(text)
+	return in.stemmed[text]
 }
 
 // joined spells an identifier from its words as they now stand, corrections included.

@@ -57,3 +57,20 @@ func (s *shared[T]) result(i int, do func() T) T {
 }
 
 func (s *shared[T]) wait() { s.helping.Wait() }
+
+// joined does n jobs, on a second core too if helped, and returns their results end to end.
+func joined[T any](n int, helped bool, do func(job int) []T) (all []T) {
+	var jobs shared[[]T]
+	if helped && n > 1 {
+		jobs.help(n, do)
+		defer jobs.wait()
+	}
+	for i := range n {
+		if result := jobs.result(i, func() []T { return do(i) }); all == nil {
+			all = result
+		} else {
+			all = append(all, result...)
+		}
+	}
+	return all
+}

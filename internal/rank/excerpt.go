@@ -13,26 +13,26 @@ var excerptSizes = [...]int{480, 260, 170, 130}
 const gap = "…"
 
 // excerpt shows the units of a hit that match best, whole and in their own spelling.
-func (m *matcher) excerpt(o option, place int) string {
+func (p *pageReader) excerpt(o option, place int) string {
 	room := excerptSizes[min(place, len(excerptSizes)-1)]
 	r := o.reading
 	if o.Named && o.Page.Description != "" || len(r.units) == 0 {
 		return clip([]byte(o.Page.Description), room)
 	}
-	e := excerpt{reading: r, shown: make([][]byte, len(r.units)), room: room, covered: r.given}
+	e := excerpt{reading: r, matcher: p.matcher, shown: make([][]byte, len(r.units)), room: room, covered: r.given}
 	best := r.best
 	if r.units[best].kind == passage.Heading && best+1 < len(r.units) { // the reply shows it already
-		e.covered, best = e.covered.with(r.units[best].found), best+1
+		e.covered, best = e.covered.with(e.foundIn(best)), best+1
 	}
 	if !e.show(best) {
-		return m.around(r.plain(best), max(room, min(longestUnit, 2*room)))
+		return p.around(r.plain(best), max(room, min(longestUnit, 2*room)))
 	}
 	entry := r.units[best].entry
 	if r.units[entry].label > r.units[entry].start {
 		e.show(entry)
 	}
 	e.showAfter(best, func(u *unit) bool { return u.entry == entry })
-	if other := m.bestAddition(r, e.covered); other >= 0 {
+	if other := e.bestAddition(); other >= 0 {
 		e.show(other)
 	}
 	switch {
@@ -51,10 +51,13 @@ const mostCodeAfter = 100
 // excerpt is the units of a passage that are being chosen to show.
 type excerpt struct {
 	*reading
+	*matcher
 	shown   [][]byte // by unit
 	room    int
 	covered conceptSet
 }
+
+func (e *excerpt) foundIn(i int) conceptSet { return e.scan(e.tokensOf(e.units[i].tokens)).found }
 
 // show adds a unit if it fits.
 func (e *excerpt) show(i int) bool {
@@ -63,7 +66,7 @@ func (e *excerpt) show(i int) bool {
 		if len(text) > e.room {
 			return false
 		}
-		e.shown[i], e.room, e.covered = text, e.room-len(text)-1, e.covered.with(e.units[i].found)
+		e.shown[i], e.room, e.covered = text, e.room-len(text)-1, e.covered.with(e.foundIn(i))
 	}
 	return true
 }
@@ -76,10 +79,10 @@ func (e *excerpt) showAfter(i int, belongs func(*unit) bool) {
 }
 
 // bestAddition returns the unit that adds most of the query to what is covered, or -1.
-func (m *matcher) bestAddition(r *reading, covered conceptSet) int {
+func (e *excerpt) bestAddition() int {
 	best, most := -1, float32(0.05)
-	for i, u := range r.units {
-		if gain := m.weight(u.found.without(covered)); gain > most && u.kind != passage.Heading {
+	for i, u := range e.units {
+		if gain := e.weight(e.foundIn(i).without(e.covered)); gain > most && u.kind != passage.Heading {
 			best, most = i, gain
 		}
 	}
@@ -127,11 +130,11 @@ func (e *excerpt) String() string {
 }
 
 // around clips a unit that is too long to show, keeping the part where the query's words are.
-func (m *matcher) around(text []byte, room int) string {
+func (p *pageReader) around(text []byte, room int) string {
 	best, most := 0, float32(0)
 	for start := 0; start < len(text) && len(text) > room; start += passage.BreakBefore(text[start:], room/2) {
 		window := text[start : start+passage.BreakBefore(text[start:], room)]
-		if weight := m.weight(m.scan(window).found); weight > most {
+		if weight := p.weight(p.scan(p.tokenize(window)).found); weight > most {
 			best, most = start, weight
 		}
 	}

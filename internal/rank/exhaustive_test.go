@@ -95,9 +95,9 @@ func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2]
 		}
 		var inPage float32
 		for at, n := range times {
-			length := layout.PassageLength(uint32(first + at))
+			length := layout.Places((first + at) / atOnce).Length(first + at)
 			gain := c.weight * n / (n + scale.passage[length])
-			if tally.namedBy(stamp) == 1 {
+			if tally.namer == stamp {
 				gain *= tuned.namedInPassage
 			}
 			scores[at], inPage = scores[at]+gain, inPage+n
@@ -128,13 +128,13 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		totals := make([]float32, len(s.pages))
 		for page := range s.pages {
 			tally := plainTally(s.searcher, q, scale, lists, page)
-			if totals[page] = tally.score(&layout, page, scale).Total(); tally.cover >= q.leastCover {
+			if totals[page] = tally.score(layout, page, scale).Total(); tally.cover >= q.leastCover {
 				want = append(want, totals[page])
 			}
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates(newLexicon(s.searcher), q, "")
+		got := candidates(library{lex: newLexicon(s.searcher)}, q, "")
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}
@@ -207,10 +207,9 @@ func TestMatcherSeesEveryTerm(t *testing.T) {
 	s := newRandomSite(t, 14, 30)
 	for _, page := range s.pages {
 		q := understand(newLexicon(s.searcher), indextest.Words(s.Rand, 12), new(Result))
-		found, words := newMatcher(q).scan(page.Text).found, wordsOf(page.Text)
+		found, words := newMatcher(q).scan(new(digester).tokenize(page.Text)).found, wordsOf(page.Text)
 		for i, c := range q.concepts {
-			var only conceptSet
-			if only.add(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {
+			if only := setOf(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {
 				t.Fatalf("%v is in %s, but was not seen", c.variants, page.ID)
 			}
 		}

@@ -16,30 +16,33 @@ type lexicon struct {
 
 // entry is where a term's postings are in each index, and how many they are in all.
 type entry struct {
-	mentions, names       []index.List
-	allMentions, allNames index.List
+	byIndex               []lists
+	allMentions, allNames amount
+}
+
+type lists struct{ mentions, names index.List }
+
+type amount struct{ Count, Pages int }
+
+func (a amount) plus(list index.List) amount {
+	return amount{a.Count + list.Count, a.Pages + list.Pages}
 }
 
 func newLexicon(searchers ...*index.Searcher) lexicon {
-	return lexicon{searchers, make(map[string]*entry, 64)}
+	return lexicon{searchers, make(map[string]*entry, 24)}
 }
 
 func (l lexicon) entry(term string) *entry {
 	if e, known := l.entries[term]; known {
 		return e
 	}
-	lists := make([]index.List, 2*len(l.searchers))
-	e := &entry{mentions: lists[:len(l.searchers)], names: lists[len(l.searchers):]}
+	e := &entry{byIndex: make([]lists, len(l.searchers))}
 	for i, s := range l.searchers {
-		e.mentions[i], e.names[i] = s.Mentions(term), s.Names(term)
-		e.allMentions, e.allNames = sum(e.allMentions, e.mentions[i]), sum(e.allNames, e.names[i])
+		found := lists{s.Mentions(term), s.Names(term)}
+		e.byIndex[i], e.allMentions, e.allNames = found, e.allMentions.plus(found.mentions), e.allNames.plus(found.names)
 	}
 	l.entries[term] = e
 	return e
-}
-
-func sum(a, b index.List) index.List {
-	return index.List{Count: a.Count + b.Count, Pages: a.Pages + b.Pages}
 }
 
 // pages counts the pages that hold a term. It is for guesses, which are many and seldom repeated.

@@ -28,20 +28,19 @@ type option struct {
 // pageReader reads candidates for one goroutine.
 type pageReader struct {
 	*matcher
-	lex     lexicon
-	indexes []*index.Index
-	store   *index.Reader // of the index last read: each takes a megabyte
-	at      int
+	digester
+	library
+	store  *index.Reader // of the index last read: each takes a megabyte
+	at     int
+	quoted []byte
 }
 
-func newPageReader(indexes []*index.Index, lex lexicon, m *matcher) *pageReader {
-	return &pageReader{matcher: m, lex: lex, indexes: indexes, store: indexes[0].NewReader()}
+func newPageReader(l library, m *matcher) *pageReader {
+	return &pageReader{matcher: m, library: l, store: l.indexes[0].NewReader()}
 }
 
 // twin returns a reader for a second core.
-func (r *pageReader) twin() *pageReader {
-	return newPageReader(r.indexes, r.lex, &matcher{query: r.query, byTerm: r.byTerm, lengths: r.lengths})
-}
+func (r *pageReader) twin() *pageReader { return newPageReader(r.library, r.matcher) }
 
 func (r *pageReader) release() { r.store.Release() }
 
@@ -53,16 +52,30 @@ func (r *pageReader) storeOf(i int) *index.Reader {
 	return r.store
 }
 
-func (r *pageReader) open(from *candidate) (*index.Reader, *index.Record) {
-	store, layout := r.storeOf(from.index), r.lex.searchers[from.index].Layout()
-	return store, layout.Record(store, from.page)
+func (l library) recordKey(of *candidate) part {
+	return part{l.indexes[of.index], uint32(of.page), theRecord}
+}
+
+func (r *pageReader) recordOf(from *candidate) *index.Record {
+	return recall(r.memory, r.recordKey(from), func() *index.Record {
+		return r.lex.searchers[from.index].Layout().Record(r.storeOf(from.index), from.page)
+	})
+}
+
+func (r *pageReader) digestOf(from *candidate, page *index.Record, number int) *digest {
+	return recall(r.memory, part{r.indexes[from.index], uint32(from.page), int32(number)}, func() *digest {
+		return r.digest(r.storeOf(from.index), page, number)
+	})
+}
+
+func (r *pageReader) lacksPhrase(from *candidate, page *index.Record, number int) bool {
+	p := &page.Passages[number]
+	return len(r.phrases) > 0 && !r.holdsPhrases(r.storeOf(from.index).Text(page, p.Start, p.End))
 }
 
 // optionsOf returns the best passages of a page, when so many pages have been read before it.
 func (r *pageReader) optionsOf(from *candidate, before int) []option {
-	store, page := r.open(from)
-	title := r.scan([]byte(page.Title))
-	wanted := 1
+	page, wanted := r.recordOf(from), 1
 	if before < closelyRead && !from.named {
 		wanted = mostPassages
 	}
@@ -74,12 +87,14 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 		if from.named {
 			p = scoredPassage{}
 		}
-		if reading := r.read(store, page, p.number, title); reading != nil {
-			hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
-			hit.Score.Passage -= tuned.passage * p.behind
-			hit.Score.Close = reading.close
-			options = append(options, option{Hit: hit, reading: reading})
+		if r.lacksPhrase(from, page, p.number) {
+			continue
 		}
+		reading := r.read(r.digestOf(from, page, p.number))
+		hit := Hit{Index: from.index, Number: from.page, Page: page, Passage: p.number, Named: from.named, Score: from.score}
+		hit.Score.Passage -= tuned.passage * p.behind
+		hit.Score.Close = reading.close + forPlace(page, p.number)
+		options = append(options, option{Hit: hit, reading: reading})
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Score.Total(), a.Score.Total()) })
 	if page.Size <= ShortPage {
@@ -111,10 +126,8 @@ func (r *pageReader) sift(pages []candidate) []candidate {
 
 func (r *pageReader) withPhrases(pages []candidate) (kept []candidate) {
 	for _, c := range pages {
-		store, page := r.open(&c)
-		c.passages = slices.DeleteFunc(slices.Clone(c.passages), func(p scoredPassage) bool {
-			return !r.holdsPhrases(store.Text(page, page.Passages[p.number].Start, page.Passages[p.number].End))
-		})
+		page := r.recordOf(&c)
+		c.passages = slices.DeleteFunc(slices.Clone(c.passages), func(p scoredPassage) bool { return r.lacksPhrase(&c, page, p.number) })
 		if len(c.passages) > 0 {
 			kept = append(kept, c)
 		}

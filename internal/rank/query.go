@@ -117,7 +117,7 @@ func isInWord(c rune) bool {
 
 func phrasesOf(query string) []phrase {
 	var phrases []phrase
-	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
+	parts := strings.Split(strings.ReplaceAll(strings.ReplaceAll(query, "“", `"`), "”", `"`), `"`)
 	for i := 1; i+1 < len(parts); i += 2 {
 		if terms := requiredTerms([]byte(parts[i])); len(terms) > 0 {
 			phrases = append(phrases, phrase{bytes.TrimSpace(analysis.Quoted(nil, []byte(parts[i]))), terms})

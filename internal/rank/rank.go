@@ -5,7 +5,8 @@
 //  1. The query's words become concepts: the terms of the indexes that may stand for each word,
 //     found through stems and trigrams (query.go, concepts.go, repair.go, synonyms.go, weigh.go).
 //  2. The postings of those terms score every passage and page that has one (board.go, score.go).
-//  3. The best pages' best passages are read, which shows how closely the words stand (pages.go, read.go).
+//  3. The best pages' best passages are read, which shows how closely the words stand (pages.go,
+//     digest.go, match.go, read.go).
 //  4. Hits are taken in order, with repeats held back (choose.go, repeats.go), each with an excerpt (excerpt.go).
 //
 // Several indexes are ranked as one collection: they share their word statistics.
@@ -19,7 +20,8 @@ import (
 type Request struct {
 	Query    string
 	Limit    int
-	Category string // only pages of exactly this category, unless empty
+	Category string  // only pages of exactly this category, unless empty
+	Memory   *Memory // may be nil
 }
 
 // Result is what a search found, and what it made of the query.
@@ -71,6 +73,13 @@ func (s Score) Total() float32 {
 	return s.Page + s.Passage + s.Names + s.Exact + s.Close + s.Standing + s.Repeat
 }
 
+// library is what one search draws on.
+type library struct {
+	indexes []*index.Index
+	lex     lexicon
+	memory  *Memory
+}
+
 // Search ranks the pages of one or more indexes together. A shorter limit gives the start of the same list.
 func Search(indexes []*index.Index, request Request) (*Result, error) {
 	searchers := make([]*index.Searcher, len(indexes))
@@ -81,13 +90,13 @@ func Search(indexes []*index.Index, request Request) (*Result, error) {
 		}
 		searchers[i] = searcher
 	}
-	lex, result := newLexicon(searchers...), new(Result)
+	l, result := library{indexes, newLexicon(searchers...), request.Memory}, new(Result)
 	err := index.Guard(indexes, func() {
-		q := understand(lex, request.Query, result)
-		result.Hits = find(indexes, lex, q, request)
+		q := understand(l.lex, request.Query, result)
+		result.Hits = find(l, q, request)
 		if len(result.Hits) == 0 && len(q.phrases) > 0 {
 			q.phrases, result.PhraseMissing, result.PhraseUnsure = nil, true, q.phraseUnsure
-			result.Hits = find(indexes, lex, q, request)
+			result.Hits = find(l, q, request)
 		}
 	})
 	return result, err

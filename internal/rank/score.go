@@ -2,28 +2,34 @@ package rank
 
 import (
 	"math"
-	"sync"
+	"sync/atomic"
 
 	"docgen/internal/index"
 )
 
 // scales are the tables that turn stored codes into the terms of BM25.
 type scales struct {
+	size          size
 	times         [256]float32 // by mention
 	passage, page [256]float32 // k1 times the length's norm, by length
-	size          [256]float32 // by length
+	extent        [256]float32 // by length
 	inbound       [256]float32 // by number of links
 }
 
-var lengths = sync.OnceValue(func() (words [256]float32) {
-	for i := range words {
-		words[i] = float32(index.Length(i).Words())
+var lastScales atomic.Pointer[scales]
+
+// scalesFor seldom has work to do, since search after search is of the same indexes.
+func scalesFor(total size) *scales {
+	s := lastScales.Load()
+	if s == nil || s.size != total {
+		s = newScales(total)
+		lastScales.Store(s)
 	}
-	return words
-})
+	return s
+}
 
 func newScales(total size) *scales {
-	s := &scales{inbound: inboundScale()}
+	s := &scales{size: total}
 	for i := range index.Mentions {
 		switch m := index.Mention(i); m.Place() {
 		case index.InCode:
@@ -39,39 +45,31 @@ func newScales(total size) *scales {
 	words := float32(max(1, total.words))
 	perPassage, perPage := words/float32(total.passages), words/float32(total.pages)
 	typical := float32(math.Log2(float64(perPage + 1)))
-	for i, length := range lengths() {
+	for i := range s.passage {
+		length := float32(index.Length(i).Words())
+		s.inbound[i] = float32(math.Log2(float64(i + 1)))
 		s.passage[i] = tuned.passageSaturation * (1 - tuned.passageLength + tuned.passageLength*length/perPassage)
 		s.page[i] = tuned.pageSaturation * (1 - tuned.pageLength + tuned.pageLength*length/perPage)
-		s.size[i] = tuned.size * min(3, max(-3, index.Length(i).Doublings()-typical))
+		s.extent[i] = tuned.size * min(3, max(-3, index.Length(i).Doublings()-typical))
 	}
 	return s
 }
-
-var inboundScale = sync.OnceValue(func() (scale [256]float32) {
-	for i := range scale {
-		scale[i] = float32(math.Log2(float64(i + 1)))
-	}
-	return scale
-})
 
 // pageTally is what the concepts so far have found in a page.
 type pageTally struct {
 	body, cover float32
 	best        float32 // the score of its best passage
+	times       float32 // of the concept being scored
 	names       float32
 	named       float32                 // the share of the query that its names hold
 	shares      [index.File + 1]float32 // of its title and its file name that the query holds
-	concept     uint8                   // the last one to name it, from 1
+	concept     uint8                   // the last one in any of its fields, from 1
+	namer       uint8                   // the last one in a naming field
 	fields      uint8                   // a bit for each field in which that concept was found
 	touched     uint8                   // 1 if it is
 }
 
 const namingFields = 1<<index.Title | 1<<index.File | 1<<index.Folder
-
-// namedBy is 1 if a concept names the page, and otherwise 0.
-func (t *pageTally) namedBy(stamp uint8) uint8 {
-	return bit(t.concept == stamp) & bit(t.fields&namingFields != 0)
-}
 
 // addName counts a variant in one of the page's names, unless a better variant was there first.
 func (t *pageTally) addName(c *concept, stamp uint8, v *variant, field index.Field, value uint32) {
@@ -82,9 +80,11 @@ func (t *pageTally) addName(c *concept, stamp uint8, v *variant, field index.Fie
 		return
 	}
 	found := c.weight * v.fit
-	if 1<<field&namingFields != 0 && t.fields&namingFields == 0 && !c.optional {
-		t.named += found
-		t.cover += found
+	if 1<<field&namingFields != 0 && t.namer != stamp {
+		if t.namer = stamp; !c.optional {
+			t.named += found
+			t.cover += found
+		}
 	}
 	t.fields |= 1 << field
 	switch field {
@@ -110,7 +110,7 @@ const faint = 0.7
 // addMentions counts how often a concept occurs in the page, by BM25.
 func (t *pageTally) addMentions(c *concept, stamp uint8, times, norm float32) {
 	t.body += c.weight * times / (times + norm)
-	if !c.optional && t.namedBy(stamp) == 0 {
+	if !c.optional && t.namer != stamp {
 		if t.cover += c.weight; times < faint {
 			t.cover -= c.weight * (faint - times)
 		}
@@ -127,7 +127,7 @@ func (t *pageTally) score(layout *index.Layout, page int, s *scales) Score {
 	if share, named := t.nameShare(), min(1, t.named); share > 0 {
 		score.Exact = tuned.nameShare*share*share*named + tuned.exactName*share*share*share*named*named*named
 	}
-	score.Standing = min(1, t.cover) * (tuned.inbound*s.inbound[layout.Inbound(page)] + s.size[layout.PageLength(page)])
+	score.Standing = min(1, t.cover) * (tuned.inbound*s.inbound[layout.Inbound(page)] + s.extent[layout.PageLength(page)])
 	if traits := layout.Traits(page); traits&index.Variant != 0 {
 		score.Standing -= tuned.variant * score.Total()
 	} else if traits&index.Dated != 0 {

@@ -10,16 +10,26 @@ import (
 // sheet has room for the scores of a whole index, and is blank between searches. Boards for
 // different pages can share one.
 type sheet struct {
-	passages []float32 // scores
-	times    []float32 // by passage: of the concept being scored, all its variants together
+	passages [][atOnce]passageTally
 	pages    []pageTally
+}
+
+const atOnce = index.PlacesAtOnce
+
+type passageTally struct {
+	score float32
+	times float32 // of the concept being scored, all its variants together
+}
+
+func (s *sheet) passage(number int) *passageTally {
+	return &s.passages[uint(number)/atOnce][uint(number)%atOnce]
 }
 
 var sheets = newSpares[sheet]()
 
 func newSheet(s *index.Searcher) *sheet {
 	blank := sheets.take()
-	*blank = sheet{resize(blank.passages, s.Passages()), resize(blank.times, s.Passages()), resize(blank.pages, s.Pages())}
+	*blank = sheet{resize(blank.passages, s.Passages()/atOnce+1), resize(blank.pages, s.Pages())}
 	return blank
 }
 

@@ -17,7 +17,7 @@ func (in *interpreter) alternativesAt(i int) []analysis.Alternative {
 		for start := max(0, i+1-length); start <= i && start+length <= len(in.words); start++ {
 			stems := in.stems[start : start+length]
 			for _, other := range analysis.Alternatives(stems) {
-				if !slices.EqualFunc(other.Words, stems, func(word, stem string) bool { return analysis.Stem(word) == stem }) {
+				if !slices.EqualFunc(other.Words, stems, func(word, stem string) bool { return in.stemOf(word) == stem }) {
 					found = append(found, other)
 				}
 			}
@@ -44,7 +44,7 @@ func (in *interpreter) addAlternatives(c *concept, short string, alternatives []
 			continue
 		}
 		for _, word := range other.Words {
-			if !analysis.IsEnglishGrammar(word) && !slices.Contains(in.stems, analysis.Stem(word)) && in.lex.knows(word) {
+			if !analysis.IsEnglishGrammar(word) && !slices.Contains(in.stems, in.stemOf(word)) && in.lex.knows(word) {
 				part := in.addConcept(c.emphasis * tuned.spelledOut)
 				part.add(word, 1, 0)
 				part.optional = true

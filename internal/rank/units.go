@@ -10,13 +10,14 @@ import (
 // unit is the least of a passage that makes sense alone: a heading, a list item, a table row, a line
 // of code, a short paragraph, or a sentence of a long item or paragraph.
 type unit struct {
-	kind       passage.Kind
 	start, end int
 	label      int // where the name that it opens with ends, if it has one
 	entry      int // the unit that begins its item or paragraph
 
-	found conceptSet
-	score float32
+	tokens        stretch
+	labelTo       int32 // where the label's tokens end
+	labelIsOneRun bool
+	kind          passage.Kind
 }
 
 // Items and paragraphs longer than this are taken by the sentence.

@@ -28,9 +28,9 @@ func (in *interpreter) weigh() {
 	for _, c := range in.concepts {
 		c.weight /= total
 		c.namesOnly = c.weight < tuned.negligible && c.variants[0].allMentions.Count > max(manyPostings, in.size.passages/8)
-		shown := Concept{Weight: c.weight}
-		for _, v := range c.variants {
-			shown.Terms = append(shown.Terms, v.term)
+		shown := Concept{Weight: c.weight, Terms: make([]string, len(c.variants))}
+		for i, v := range c.variants {
+			shown.Terms[i] = v.term
 		}
 		in.result.Concepts = append(in.result.Concepts, shown)
 	}

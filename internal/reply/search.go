@@ -25,6 +25,7 @@ type SearchRequest struct {
 	Limit                   int
 	Category, Docs, Version string
 	Explain                 bool
+	Memory                  *rank.Memory // may be nil
 }
 
 // Hit is one entry of a search's reply.
@@ -118,7 +119,7 @@ func chooseCategory(wanted string, categories []string) (string, error) {
 }
 
 func search(sets []Set, request SearchRequest) (*rank.Result, error) {
-	return rank.Search(indexesOf(sets), rank.Request{Query: request.Query, Limit: request.Limit, Category: request.Category})
+	return rank.Search(indexesOf(sets), rank.Request{Query: request.Query, Limit: request.Limit, Category: request.Category, Memory: request.Memory})
 }
 
 func indexesOf(sets []Set) []*index.Index {
@@ -171,7 +172,7 @@ func notesOn(found *rank.Result, filtered bool) []string {
 // advice says what to do about a search without hits, and where they are if a filter hid them.
 func (l *Library) advice(request SearchRequest, filtered bool) (string, error) {
 	if filtered {
-		found, err := search(l.sets, SearchRequest{Query: request.Query, Limit: MaxLimit})
+		found, err := search(l.sets, SearchRequest{Query: request.Query, Limit: MaxLimit, Memory: request.Memory})
 		if err != nil {
 			return "", err
 		}

@@ -1,0 +1,76 @@
+package rank
+
+import (
+	"sync"
+
+	"docgen/internal/index"
+)
+
+// Memory keeps the parts of indexes that searches have unpacked, so that later ones need not. It holds
+// nothing that depends on a query. It is safe for concurrent use, and a nil one keeps nothing.
+type Memory struct {
+	mu         sync.RWMutex
+	kept       map[part]keptPart
+	room, used int
+}
+
+// part is a passage of a page, a page's record, or the list of postings at an offset.
+type part struct {
+	index   *index.Index
+	number  uint32
+	passage int32
+}
+
+// In place of a passage.
+const theRecord, thePostings = -1, -2
+
+type keptPart struct {
+	value any
+	size  int
+}
+
+// NewMemory returns a memory of about so many bytes, or nil for none.
+func NewMemory(room int) *Memory {
+	if room <= 0 {
+		return nil
+	}
+	return &Memory{kept: map[part]keptPart{}, room: room}
+}
+
+func (m *Memory) find(key part) any {
+	if m == nil {
+		return nil
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.kept[key].value
+}
+
+// recall returns a part, which nobody may change.
+func recall[T interface{ Footprint() int }](m *Memory, key part, unpack func() T) T {
+	value, known := m.find(key).(T)
+	if !known {
+		const inMap = 80
+		value = unpack()
+		m.keep(key, keptPart{value, inMap + value.Footprint()})
+	}
+	return value
+}
+
+// keep makes room by dropping parts at random, which needs no bookkeeping. A popular one is soon back.
+func (m *Memory) keep(key part, p keptPart) {
+	if m == nil || p.size > m.room/4 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.used += p.size - m.kept[key].size
+	m.kept[key] = p
+	for other, dropped := range m.kept {
+		if m.used <= m.room {
+			break
+		}
+		m.used -= dropped.size
+		delete(m.kept, other)
+	}
+}
