@@ -2,8 +2,10 @@ package analysis
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 //go:embed thesaurus.txt
@@ -19,14 +21,21 @@ const LongestExpression = 3
 type Alternative struct {
 	Words []string
 	Same  bool // an abbreviation or another spelling, rather than a word of like meaning
+	stems []string
 }
 
 // Alternatives returns what docs may say instead of an expression, given as the stems of its words.
 func Alternatives(stems []string) []Alternative {
+	key := make([]byte, 0, 64)
+	for _, stem := range stems {
+		key = append(append(key, stem...), ' ')
+	}
 	var found []Alternative
-	for _, line := range thesaurus()[strings.Join(stems, " ")] {
-		for entry := range strings.FieldsFuncSeq(line.offers, isEntryEnd) {
-			found = append(found, Alternative{strings.Fields(entry), line.same})
+	for _, line := range thesaurus()[string(key[:len(key)-1])] {
+		for _, other := range line.alternatives() {
+			if !slices.Equal(other.stems, stems) {
+				found = append(found, other)
+			}
 		}
 	}
 	return found
@@ -35,24 +44,41 @@ func Alternatives(stems []string) []Alternative {
 type thesaurusLine struct {
 	offers string
 	same   bool
+	parsed atomic.Pointer[[]Alternative] // on first use
+}
+
+func (l *thesaurusLine) alternatives() []Alternative {
+	if l.parsed.Load() == nil {
+		var all []Alternative
+		for entry := range strings.FieldsFuncSeq(l.offers, isEntryEnd) {
+			all = append(all, Alternative{strings.Fields(entry), l.same, stemsOf(entry)})
+		}
+		l.parsed.Store(&all)
+	}
+	return *l.parsed.Load()
+}
+
+func stemsOf(entry string) []string {
+	words := strings.Fields(entry)
+	for i, word := range words {
+		words[i] = Stem(word)
+	}
+	return words
 }
 
 func isEntryEnd(c rune) bool { return c == ',' || c == '=' }
 
-var thesaurus = sync.OnceValue(func() map[string][]thesaurusLine {
-	byStems := make(map[string][]thesaurusLine, len(thesaurusText)/10)
+var thesaurus = sync.OnceValue(func() map[string][]*thesaurusLine {
+	byStems := make(map[string][]*thesaurusLine, len(thesaurusText)/10)
 	for line := range contentLines(thesaurusText) {
 		asked, offers, oneWay := strings.Cut(line, ">")
 		if !oneWay {
 			offers = asked
 		}
+		offered := &thesaurusLine{offers: offers, same: strings.Contains(line, "=")}
 		for entry := range strings.FieldsFuncSeq(asked, isEntryEnd) {
-			words := strings.Fields(entry)
-			for i, word := range words {
-				words[i] = Stem(word)
-			}
-			key := strings.Join(words, " ")
-			byStems[key] = append(byStems[key], thesaurusLine{offers, strings.Contains(line, "=")})
+			key := strings.Join(stemsOf(entry), " ")
+			byStems[key] = append(byStems[key], offered)
 		}
 	}
 	return byStems

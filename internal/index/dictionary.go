@@ -40,9 +40,6 @@ type List struct {
 	start, end   int
 }
 
-// Offset tells a list that is not empty from all others of its index.
-func (l List) Offset() int { return l.start }
-
 // dictionaryWriter collects sorted terms whose lists lie end to end.
 type dictionaryWriter struct {
 	terms, table []byte

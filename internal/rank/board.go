@@ -13,10 +13,10 @@ type pageRange struct{ index, first, end int }
 
 // board holds the running scores of a range of pages and their passages.
 type board struct {
-	library
 	pageRange
 	searcher *index.Searcher
 	layout   *index.Layout
+	keeps    bool // the postings that it decodes
 
 	sheet
 	touched []uint32 // pages with any score
@@ -31,8 +31,8 @@ type board struct {
 var boards = newSpares[board]()
 
 func newBoard(l library, pages pageRange, on *sheet) *board {
-	b, s := boards.take(), l.lex.searchers[pages.index]
-	b.library, b.pageRange, b.searcher, b.layout, b.sheet = l, pages, s, s.Layout(), *on
+	b, s := boards.take(), l.searchers[pages.index]
+	b.keeps, b.pageRange, b.searcher, b.layout, b.sheet = l.memory != nil, pages, s, s.Layout(), *on
 	b.found, b.scored = resize(b.found, len(on.passages)), resize(b.scored, len(on.passages))
 	return b
 }
@@ -49,7 +49,7 @@ func (b *board) release() {
 	for _, page := range b.touched {
 		b.pages[page] = pageTally{}
 	}
-	b.touched, b.library, b.searcher, b.layout, b.sheet = b.touched[:0], library{}, nil, nil, sheet{}
+	b.touched, b.searcher, b.layout, b.sheet = b.touched[:0], nil, nil, sheet{}
 	boards.put(b)
 }
 
@@ -59,19 +59,16 @@ func (b *board) passageRange() (first, end int) {
 	return first, end
 }
 
-type keptPostings []index.Posting
-
-func (p keptPostings) Footprint() int { return 8 * cap(p) }
-
 // decoded returns the postings of a list. They last until the next call.
-func (b *board) decoded(list index.List, decode func(*index.Searcher, []index.Posting, index.List) []index.Posting) []index.Posting {
-	if b.memory == nil || list.Count == 0 {
-		b.postings = decode(b.searcher, b.postings, list)
+func (b *board) decoded(list *postingList, decode func(*index.Searcher, []index.Posting, index.List) []index.Posting) []index.Posting {
+	if !b.keeps || list.Count == 0 {
+		b.postings = decode(b.searcher, b.postings, list.List)
 		return b.postings
 	}
-	return recall(b.memory, part{b.indexes[b.index], uint32(list.Offset()), thePostings}, func() keptPostings {
-		return decode(b.searcher, nil, list)
-	})
+	if list.decoded.Load() == nil {
+		list.decoded.Store(new(decode(b.searcher, nil, list.List)))
+	}
+	return *list.decoded.Load()
 }
 
 // within returns the postings whose number is from first up to end.
@@ -115,7 +112,7 @@ func (b *board) score(q *query, s *scales) {
 func (b *board) scoreNames(c *concept, stamp uint8) {
 	for i := range c.variants {
 		v := &c.variants[i]
-		for _, p := range within(b.decoded(v.byIndex[b.index].names, (*index.Searcher).NamePostings), index.FirstName(b.first), index.FirstName(b.end)) {
+		for _, p := range within(b.decoded(&v.byIndex[b.index].names, (*index.Searcher).NamePostings), index.FirstName(b.first), index.FirstName(b.end)) {
 			page, field := p.Name()
 			b.touch(page).addName(c, stamp, v, field, p.Value)
 		}
@@ -127,7 +124,7 @@ func (b *board) gatherMentions(c *concept, s *scales) {
 	first, end := b.passageRange()
 	on, found := b.sheet, b.found
 	for _, v := range c.variants {
-		for _, p := range within(b.decoded(v.byIndex[b.index].mentions, (*index.Searcher).MentionPostings), first, end) {
+		for _, p := range within(b.decoded(&v.byIndex[b.index].mentions, (*index.Searcher).MentionPostings), first, end) {
 			on.passage(int(p.Number)).times += v.fit * s.times[uint8(p.Value)]
 			found[p.Number/atOnce] |= 1 << (p.Number % atOnce)
 		}

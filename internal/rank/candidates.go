@@ -53,12 +53,14 @@ func (q *query) postings() (n int) {
 func candidates(l library, q *query, category string) []candidate {
 	s, helped := scalesFor(q.size), hasIdleCore() && q.postings() > worthSharing
 	var all []candidate
-	if searchers := l.lex.searchers; len(searchers) > 1 {
-		all = joined(len(searchers), helped, func(i int) []candidate { return l.candidatesIn(i, q, s, category, false) })
+	if len(l.searchers) > 1 {
+		all = joined(len(l.searchers), helped, func(i int) []candidate { return l.candidatesIn(i, q, s, category, false) })
 	} else {
 		all = l.candidatesIn(0, q, s, category, helped)
 	}
-	slices.SortFunc(all, bestFirst)
+	if helped || len(l.searchers) > 1 {
+		slices.SortFunc(all, bestFirst)
+	}
 	if len(q.phrases) > 0 {
 		q.phraseUnsure = len(all) > MostPhrasePages
 		return first(MostPhrasePages, all)
@@ -68,7 +70,7 @@ func candidates(l library, q *query, category string) []candidate {
 
 // candidatesIn scores one index, in two halves if a second core helps.
 func (l library) candidatesIn(i int, q *query, s *scales, category string, helped bool) []candidate {
-	searcher := l.lex.searchers[i]
+	searcher := l.searchers[i]
 	wanted, pages := slices.Index(searcher.Categories(), category), searcher.Pages()
 	if category != "" && wanted < 0 {
 		return nil
@@ -183,7 +185,8 @@ func (b *board) withPhraseTerms(phrases []phrase) []uint32 {
 	var passages []uint32
 	for _, p := range phrases {
 		for _, term := range p.terms {
-			passages = intersect(passages, b.decoded(b.searcher.Mentions(term), (*index.Searcher).MentionPostings))
+			b.postings = b.searcher.MentionPostings(b.postings, b.searcher.Mentions(term))
+			passages = intersect(passages, b.postings)
 		}
 	}
 	return passages

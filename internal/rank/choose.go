@@ -68,7 +68,7 @@ func (c *chooser) mustUnpack(pages []candidate) bool {
 // titled finds the pages whose title is the query. Only that finds a name made of signs, like "[[".
 func (c *chooser) titled(title, category string) []candidate {
 	var found []candidate
-	for i, s := range c.lex.searchers {
+	for i, s := range c.searchers {
 		for page, record := range s.Lookup(c.storeOf(i), index.ByTitle, title) {
 			if len(found) == mostCandidates {
 				break

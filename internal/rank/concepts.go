@@ -51,7 +51,7 @@ type query struct {
 // interpreter builds a query.
 type interpreter struct {
 	*query
-	lex            lexicon
+	lex            *lexicon
 	result         *Result
 	stems          []string // by word
 	stemmed        map[string]string
@@ -61,7 +61,7 @@ type interpreter struct {
 	ofWord         []*concept // by word; nil where it has none
 }
 
-func understand(lex lexicon, text string, result *Result) *query {
+func understand(lex *lexicon, text string, result *Result) *query {
 	q := &query{parsed: parse(text), text: text, size: lex.size()}
 	in := interpreter{query: q, lex: lex, result: result, stemmed: map[string]string{}, ofWord: make([]*concept, len(q.words))}
 	in.swedish = in.isSwedish()

@@ -40,6 +40,10 @@ func newRandomSite(t *testing.T, seed uint64, pages int) randomSite {
 	return s
 }
 
+func (s randomSite) library() library {
+	return library{indexes: []*index.Index{s.x}, searchers: []*index.Searcher{s.searcher}}
+}
+
 // wordsOf returns the plain words of a text, as a set.
 func wordsOf(text []byte) map[string]bool {
 	words := map[string]bool{}
@@ -115,7 +119,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 	layout := s.searcher.Layout()
 	for range 40 {
 		text := indextest.Words(s.Rand, 8)
-		q := understand(newLexicon(s.searcher), text, new(Result))
+		q := understand(newLexicon(s.library()), text, new(Result))
 		scale, lists := newScales(q.size), map[string][2][]index.Posting{}
 		for _, c := range q.concepts {
 			for _, v := range c.variants {
@@ -134,7 +138,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates(library{lex: newLexicon(s.searcher)}, q, "")
+		got := candidates(s.library(), q, "")
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}
@@ -193,7 +197,7 @@ func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 		if len(typo) < 5 {
 			continue
 		}
-		near := newLexicon(s.searcher).near(string(typo), 1)
+		near := newLexicon(s.library()).near(string(typo), 1)
 		for _, word := range words {
 			found := slices.ContainsFunc(near, func(u usage) bool { return u.term == word })
 			if levenshtein.ComputeDistance(string(typo), word) == 1 && !found {
@@ -206,7 +210,7 @@ func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 func TestMatcherSeesEveryTerm(t *testing.T) {
 	s := newRandomSite(t, 14, 30)
 	for _, page := range s.pages {
-		q := understand(newLexicon(s.searcher), indextest.Words(s.Rand, 12), new(Result))
+		q := understand(newLexicon(s.library()), indextest.Words(s.Rand, 12), new(Result))
 		found, words := newMatcher(q).scan(new(digester).tokenize(page.Text)).found, wordsOf(page.Text)
 		for i, c := range q.concepts {
 			if only := setOf(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {

@@ -4,23 +4,41 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync/atomic"
+	"unsafe"
 
 	"docgen/internal/index"
 )
 
 // lexicon is the vocabulary of all the indexes in one search.
 type lexicon struct {
-	searchers []*index.Searcher
-	entries   map[string]*entry // a search asks about the same few terms many times
+	library
+	entries map[string]*entry // a search asks about the same few terms many times
 }
 
 // entry is where a term's postings are in each index, and how many they are in all.
 type entry struct {
-	byIndex               []lists
+	byIndex               []*termLists
 	allMentions, allNames amount
 }
 
-type lists struct{ mentions, names index.List }
+// termLists is what one index holds of a term.
+type termLists struct{ mentions, names postingList }
+
+type postingList struct {
+	index.List
+	decoded atomic.Pointer[[]index.Posting] // from their first use on, if there is a memory
+}
+
+var noLists termLists
+
+// Footprint is about how many bytes of memory the lists take once they are decoded.
+func (t *termLists) Footprint() int {
+	if t == &noLists {
+		return 0
+	}
+	return int(unsafe.Sizeof(*t)) + (t.mentions.Count+t.names.Count)*int(unsafe.Sizeof(index.Posting{}))
+}
 
 type amount struct{ Count, Pages int }
 
@@ -28,25 +46,29 @@ func (a amount) plus(list index.List) amount {
 	return amount{a.Count + list.Count, a.Pages + list.Pages}
 }
 
-func newLexicon(searchers ...*index.Searcher) lexicon {
-	return lexicon{searchers, make(map[string]*entry, 24)}
-}
+func newLexicon(l library) *lexicon { return &lexicon{l, make(map[string]*entry, 24)} }
 
-func (l lexicon) entry(term string) *entry {
+func (l *lexicon) entry(term string) *entry {
 	if e, known := l.entries[term]; known {
 		return e
 	}
-	e := &entry{byIndex: make([]lists, len(l.searchers))}
+	e := &entry{byIndex: make([]*termLists, len(l.searchers))}
 	for i, s := range l.searchers {
-		found := lists{s.Mentions(term), s.Names(term)}
-		e.byIndex[i], e.allMentions, e.allNames = found, e.allMentions.plus(found.mentions), e.allNames.plus(found.names)
+		found := recall(l.memory, part{index: l.indexes[i], term: term}, func() *termLists {
+			mentions, names := s.Mentions(term), s.Names(term)
+			if mentions.Count+names.Count == 0 {
+				return &noLists
+			}
+			return &termLists{postingList{List: mentions}, postingList{List: names}}
+		})
+		e.byIndex[i], e.allMentions, e.allNames = found, e.allMentions.plus(found.mentions.List), e.allNames.plus(found.names.List)
 	}
 	l.entries[term] = e
 	return e
 }
 
 // pages counts the pages that hold a term. It is for guesses, which are many and seldom repeated.
-func (l lexicon) pages(term string) (n int) {
+func (l *lexicon) pages(term string) (n int) {
 	if e, known := l.entries[term]; known {
 		return e.allMentions.Pages
 	}
@@ -57,18 +79,18 @@ func (l lexicon) pages(term string) (n int) {
 }
 
 // knows reports whether a term is in any page or any name.
-func (l lexicon) knows(term string) bool {
+func (l *lexicon) knows(term string) bool {
 	e := l.entry(term)
 	return e.allMentions.Count+e.allNames.Count > 0
 }
 
 // names reports whether a term is in the names of several pages.
-func (l lexicon) names(term string) bool { return l.entry(term).allNames.Pages > 2 }
+func (l *lexicon) names(term string) bool { return l.entry(term).allNames.Pages > 2 }
 
 // size is how much the indexes hold.
 type size struct{ pages, passages, words int }
 
-func (l lexicon) size() (total size) {
+func (l *lexicon) size() (total size) {
 	for _, s := range l.searchers {
 		total = size{total.pages + s.Pages(), total.passages + s.Passages(), total.words + s.Words()}
 	}
@@ -92,7 +114,7 @@ func mostUsedFirst(a, b usage) int {
 }
 
 // gather returns the terms that search finds in any index, the most used first.
-func (l lexicon) gather(search func(s *index.Searcher, found func(term []byte, list index.List))) []usage {
+func (l *lexicon) gather(search func(s *index.Searcher, found func(term []byte, list index.List))) []usage {
 	var all []usage
 	for _, s := range l.searchers {
 		search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
@@ -111,7 +133,7 @@ func (l lexicon) gather(search func(s *index.Searcher, found func(term []byte, l
 	return all
 }
 
-func (l lexicon) withStem(stem string) []usage {
+func (l *lexicon) withStem(stem string) []usage {
 	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) { s.WithStem(stem, found) })
 }
 
@@ -119,16 +141,16 @@ func (l lexicon) withStem(stem string) []usage {
 const mostCompletions = 400
 
 // withPrefix returns the terms that are prefix and a wanted ending.
-func (l lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) []usage {
+func (l *lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) []usage {
 	return l.complete((*index.Searcher).WithPrefix, prefix, wanted)
 }
 
 // namesWithPrefix is withPrefix for the terms that name pages.
-func (l lexicon) namesWithPrefix(prefix string, wanted func(ending []byte) bool) []usage {
+func (l *lexicon) namesWithPrefix(prefix string, wanted func(ending []byte) bool) []usage {
 	return l.complete((*index.Searcher).NamesWithPrefix, prefix, wanted)
 }
 
-func (l lexicon) complete(
+func (l *lexicon) complete(
 	walk func(*index.Searcher, string, func([]byte, index.List) bool), prefix string, wanted func(ending []byte) bool,
 ) []usage {
 	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
@@ -144,7 +166,7 @@ func (l lexicon) complete(
 }
 
 // sharing returns the wanted words among those that lack at most missing of the trigrams of text.
-func (l lexicon) sharing(text string, missing int, wanted func(word []byte, list index.List) bool) []usage {
+func (l *lexicon) sharing(text string, missing int, wanted func(word []byte, list index.List) bool) []usage {
 	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
 		s.Sharing(text, missing, func(word []byte, list index.List) {
 			if wanted(word, list) {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"strings"
 	"sync"
 
 	"docgen/internal/index"
@@ -14,15 +15,14 @@ type Memory struct {
 	room, used int
 }
 
-// part is a passage of a page, a page's record, or the list of postings at an offset.
+// part is a passage of a page, a page's record, or the lists of a term.
 type part struct {
-	index   *index.Index
-	number  uint32
-	passage int32
+	index         *index.Index
+	page, passage int32
+	term          string
 }
 
-// In place of a passage.
-const theRecord, thePostings = -1, -2
+const theRecord = -1 // in place of a passage
 
 type keptPart struct {
 	value any
@@ -46,22 +46,23 @@ func (m *Memory) find(key part) any {
 	return m.kept[key].value
 }
 
-// recall returns a part, which nobody may change.
+// recall returns a part, which nobody may change. One without a footprint is not kept.
 func recall[T interface{ Footprint() int }](m *Memory, key part, unpack func() T) T {
 	value, known := m.find(key).(T)
 	if !known {
-		const inMap = 80
 		value = unpack()
-		m.keep(key, keptPart{value, inMap + value.Footprint()})
+		m.keep(key, keptPart{value, value.Footprint()})
 	}
 	return value
 }
 
 // keep makes room by dropping parts at random, which needs no bookkeeping. A popular one is soon back.
 func (m *Memory) keep(key part, p keptPart) {
-	if m == nil || p.size > m.room/4 {
+	if m == nil || p.size == 0 || p.size > m.room/4 {
 		return
 	}
+	const inMap = 100
+	p.size, key.term = p.size+inMap, strings.Clone(key.term)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.used += p.size - m.kept[key].size

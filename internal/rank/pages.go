@@ -53,17 +53,17 @@ func (r *pageReader) storeOf(i int) *index.Reader {
 }
 
 func (l library) recordKey(of *candidate) part {
-	return part{l.indexes[of.index], uint32(of.page), theRecord}
+	return part{index: l.indexes[of.index], page: int32(of.page), passage: theRecord}
 }
 
 func (r *pageReader) recordOf(from *candidate) *index.Record {
 	return recall(r.memory, r.recordKey(from), func() *index.Record {
-		return r.lex.searchers[from.index].Layout().Record(r.storeOf(from.index), from.page)
+		return r.searchers[from.index].Layout().Record(r.storeOf(from.index), from.page)
 	})
 }
 
 func (r *pageReader) digestOf(from *candidate, page *index.Record, number int) *digest {
-	return recall(r.memory, part{r.indexes[from.index], uint32(from.page), int32(number)}, func() *digest {
+	return recall(r.memory, part{index: r.indexes[from.index], page: int32(from.page), passage: int32(number)}, func() *digest {
 		return r.digest(r.storeOf(from.index), page, number)
 	})
 }

@@ -75,9 +75,9 @@ func (s Score) Total() float32 {
 
 // library is what one search draws on.
 type library struct {
-	indexes []*index.Index
-	lex     lexicon
-	memory  *Memory
+	indexes   []*index.Index
+	searchers []*index.Searcher
+	memory    *Memory
 }
 
 // Search ranks the pages of one or more indexes together. A shorter limit gives the start of the same list.
@@ -90,9 +90,9 @@ func Search(indexes []*index.Index, request Request) (*Result, error) {
 		}
 		searchers[i] = searcher
 	}
-	l, result := library{indexes, newLexicon(searchers...), request.Memory}, new(Result)
+	l, result := library{indexes, searchers, request.Memory}, new(Result)
 	err := index.Guard(indexes, func() {
-		q := understand(l.lex, request.Query, result)
+		q := understand(newLexicon(l), request.Query, result)
 		result.Hits = find(l, q, request)
 		if len(result.Hits) == 0 && len(q.phrases) > 0 {
 			q.phrases, result.PhraseMissing, result.PhraseUnsure = nil, true, q.phraseUnsure

@@ -238,7 +238,7 @@ func (in *interpreter) repairIdentifier(term string, emphasis float32) {
 }
 
 // near returns the words that are edits slips from text, where it is long enough to tell.
-func (l lexicon) near(text string, edits int) []usage {
+func (l *lexicon) near(text string, edits int) []usage {
 	length := utf8.RuneCountInString(text)
 	if length < 4*edits {
 		return nil
@@ -269,7 +269,7 @@ func (l lexicon) near(text string, edits int) []usage {
 }
 
 // containing returns the words that text is a good part of.
-func (l lexicon) containing(text string) []usage {
+func (l *lexicon) containing(text string) []usage {
 	piece := []byte(text)
 	return l.sharing(text, 0, func(word []byte, _ index.List) bool {
 		return len(word) > len(text) && len(word) <= 4*len(text) && bytes.Contains(word, piece) &&

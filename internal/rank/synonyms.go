@@ -15,12 +15,7 @@ func (in *interpreter) alternativesAt(i int) []analysis.Alternative {
 	var found []analysis.Alternative
 	for length := analysis.LongestExpression; length > 0; length-- {
 		for start := max(0, i+1-length); start <= i && start+length <= len(in.words); start++ {
-			stems := in.stems[start : start+length]
-			for _, other := range analysis.Alternatives(stems) {
-				if !slices.EqualFunc(other.Words, stems, func(word, stem string) bool { return in.stemOf(word) == stem }) {
-					found = append(found, other)
-				}
-			}
+			found = append(found, analysis.Alternatives(in.stems[start:start+length])...)
 		}
 	}
 	return found
