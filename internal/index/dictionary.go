@@ -48,6 +48,14 @@ type dictionaryWriter struct {
 	postings     int
 }
 
+func (w *dictionaryWriter) addAll(kind *entries) {
+	var term []byte
+	for _, e := range kind.terms {
+		term = append(append(term[:0], kind.mark...), e.term...)
+		w.add(term, kind.lists.find(e.key), int(e.size))
+	}
+}
+
 func (w *dictionaryWriter) add(term []byte, list *growingList, size int) {
 	if w.count%termsPerBlock == 0 {
 		w.table = le.AppendUint32(le.AppendUint32(w.table, uint32(len(w.terms))), uint32(w.postings))

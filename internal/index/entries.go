@@ -23,8 +23,8 @@ func (e *entries) sort() {
 	slices.SortFunc(e.terms, func(x, y entry) int { return strings.Compare(x.term, y.term) })
 }
 
-// pack codes the lists of one share of the terms, end to end.
-func (e *entries) pack(share, shares int, d domain) (packed []byte) {
+// pack codes the lists of one share of the terms, end to end. Their numbers count from first.
+func (e *entries) pack(share, shares int, d domain, first int) (packed []byte) {
 	var packer listPacker
 	var gaps []Posting
 	terms := e.terms[len(e.terms)*share/shares : len(e.terms)*(share+1)/shares]
@@ -36,6 +36,7 @@ func (e *entries) pack(share, shares int, d domain) (packed []byte) {
 	for i := range terms {
 		start := len(packed)
 		gaps = e.lists.appendGaps(gaps[:0], e.lists.find(terms[i].key))
+		gaps[0].Number += uint32(first)
 		packed = packer.appendPacked(packed, gaps, d)
 		terms[i].size = uint32(len(packed) - start)
 	}
@@ -64,9 +65,9 @@ func entriesOf(v *vocabulary, text, mark string, lists *growingLists) *entries {
 	return e
 }
 
-// groupWords lists the positions of the words among the terms, counted from first, under each of
-// their keys. The groups' marks sort after every other term, so adding them moves no word.
-func (e *entries) groupWords(first int, mark string, keys func(word string) []string) *entries {
+// groupWords lists the positions of the words among the terms under each of their keys.
+// The groups' marks sort after every other term, so adding them moves no word.
+func (e *entries) groupWords(mark string, keys func(word string) []string) *entries {
 	groups := &entries{mark: mark, lists: new(growingLists)}
 	numbers := map[string]uint32{}
 	for i := range e.terms {
@@ -79,7 +80,7 @@ func (e *entries) groupWords(first int, mark string, keys func(word string) []st
 				number = uint32(len(numbers))
 				numbers[key], groups.terms = number, append(groups.terms, entry{term: key, key: number})
 			}
-			groups.lists.add(number, uint32(first+i), 0, 0)
+			groups.lists.add(number, uint32(i), 0, 0)
 		}
 	}
 	groups.sort()

@@ -2,11 +2,8 @@ package index
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"math"
 	"slices"
-	"sync"
 )
 
 // searchBuilder collects analysed pages, in the site's order, into the search half.
@@ -124,76 +121,4 @@ func (b *searchBuilder) nameRarity() func(term uint32) float64 {
 	return func(term uint32) float64 {
 		return max(0.05, math.Log(float64(len(b.pages)+1)/(float64(titles[term])+0.5)))
 	}
-}
-
-var errTooLarge = errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
-
-// finish writes the search half and ends the file.
-func (b *searchBuilder) finish(file *containerWriter) error {
-	if b.mentions.overflowed() || b.vocabulary.overflowed() {
-		return errTooLarge
-	}
-	text := string(b.vocabulary.text)
-	b.vocabulary.text, b.vocabulary.slots = nil, nil
-
-	var named *entries
-	var pageTable []byte
-	var working sync.WaitGroup
-	working.Go(func() {
-		var names growingLists
-		names, pageTable = b.namesAndPages()
-		named = entriesOf(b.vocabulary, text, nameMark, &names)
-	})
-	mentioned := entriesOf(b.vocabulary, text, "", &b.mentions)
-	ids := newPacker(quick).pack(b.ids)
-	b.totals.IDBytes = ids.size
-	working.Wait()
-
-	postings, dictionary := b.packDictionary(named, mentioned)
-	if uint64(max(dictionary.postings, len(dictionary.terms))) > math.MaxUint32 {
-		return errTooLarge
-	}
-	totals, err := json.Marshal(b.totals)
-	if err != nil {
-		return err
-	}
-	file.endPart(postings...)
-	for _, data := range [][]byte{dictionary.terms, dictionary.table, passageTable(b.passages), pageTable, keyTable(b.keys, len(b.pages)), ids.packed, totals} {
-		file.endPart(data)
-	}
-	return file.finish(searchVersion)
-}
-
-// packDictionary codes all lists on all cores, in the order of their marks.
-func (b *searchBuilder) packDictionary(named, mentioned *entries) (postings [][]byte, dictionary dictionaryWriter) {
-	const shares = 8
-	b.totals.Terms = len(named.terms) + len(mentioned.terms)
-	d := domainsFor(len(b.passages), len(b.pages), b.totals.Terms)
-	postings = make([][]byte, 1+shares+2)
-
-	var trigrams, stems *entries
-	var working sync.WaitGroup
-	working.Go(func() { postings[0] = named.pack(0, 1, d.names) })
-	for i := range shares {
-		working.Go(func() { postings[1+i] = mentioned.pack(i, shares, d.mentions) })
-	}
-	working.Go(func() {
-		trigrams = mentioned.groupWords(len(named.terms), trigramMark, wordTrigrams)
-		postings[1+shares] = trigrams.pack(0, 1, d.words)
-	})
-	working.Go(func() {
-		stems = mentioned.groupWords(len(named.terms), stemMark, otherStem)
-		postings[2+shares] = stems.pack(0, 1, d.words)
-	})
-	working.Wait()
-
-	var term []byte
-	for _, kind := range [...]*entries{named, mentioned, trigrams, stems} {
-		for _, e := range kind.terms {
-			term = append(append(term[:0], kind.mark...), e.term...)
-			dictionary.add(term, kind.lists.find(e.key), int(e.size))
-		}
-	}
-	b.totals.Entries, b.totals.Trigrams = dictionary.count, len(trigrams.terms)
-	return postings, dictionary
 }
