@@ -22,13 +22,7 @@ type scoredPassage struct {
 	behind float32 // how much less it scores than the page's best
 }
 
-const (
-	// Enough pages to fill the longest reply after repeats have been held back.
-	mostCandidates = 60
-	mostPassages   = 4
-	// MostPhrasePages is how many pages are read for a phrase. Only one of very common words has more to offer.
-	MostPhrasePages = 2000
-)
+const mostPassages = 4
 
 func bestFirst(a, b candidate) int {
 	return cmp.Or(cmp.Compare(b.total, a.total), a.index-b.index, a.page-b.page)
@@ -48,38 +42,40 @@ func (q *query) postings() (n int) {
 	return n
 }
 
-// candidates scores every index and returns the best pages. With a phrase it returns all that have
-// its words, since only reading them tells which have it.
-func candidates(l library, q *query, category string) []candidate {
-	s, helped := scalesFor(q.size), hasIdleCore() && q.postings() > worthSharing
+// wish says which candidates are wanted.
+type wish struct {
+	*query
+	category string
+	most     int
+}
+
+// candidates scores every index and returns the best pages.
+func (l library) candidates(w wish) []candidate {
+	s, helped := scalesFor(w.size), hasIdleCore() && w.postings() > worthSharing
 	var all []candidate
 	if len(l.searchers) > 1 {
-		all = joined(len(l.searchers), helped, func(i int) []candidate { return l.candidatesIn(i, q, s, category, false) })
+		all = joined(len(l.searchers), helped, func(i int) []candidate { return l.candidatesIn(i, w, s, false) })
 	} else {
-		all = l.candidatesIn(0, q, s, category, helped)
+		all = l.candidatesIn(0, w, s, helped)
 	}
 	if helped || len(l.searchers) > 1 {
 		slices.SortFunc(all, bestFirst)
 	}
-	if len(q.phrases) > 0 {
-		q.phraseUnsure = len(all) > MostPhrasePages
-		return first(MostPhrasePages, all)
-	}
-	return first(mostCandidates, all)
+	return first(w.most, all)
 }
 
 // candidatesIn scores one index, in two halves if a second core helps.
-func (l library) candidatesIn(i int, q *query, s *scales, category string, helped bool) []candidate {
+func (l library) candidatesIn(i int, w wish, s *scales, helped bool) []candidate {
 	searcher := l.searchers[i]
-	wanted, pages := slices.Index(searcher.Categories(), category), searcher.Pages()
-	if category != "" && wanted < 0 {
+	category, pages := slices.Index(searcher.Categories(), w.category), searcher.Pages()
+	if w.category != "" && category < 0 {
 		return nil
 	}
 	on, shares := newSheet(searcher), min(1+int(bit(helped)), pages)
 	all := joined(shares, helped, func(share int) []candidate {
 		b := newBoard(l, pageRange{i, pages * share / shares, pages * (share + 1) / shares}, on)
-		b.score(q, s)
-		found := b.candidates(q, s, wanted)
+		b.score(w.query, s)
+		found := b.candidates(w, s, category)
 		b.release()
 		return found
 	})
@@ -88,22 +84,16 @@ func (l library) candidatesIn(i int, q *query, s *scales, category string, helpe
 }
 
 // candidates returns the board's best pages in a category, or in any if that is -1.
-func (b *board) candidates(q *query, s *scales, category int) []candidate {
-	allowed := b.withPhraseTerms(q.phrases)
-	wanted := mostCandidates
-	if allowed != nil {
-		wanted = MostPhrasePages + 1
-	}
-	places := b.bestPages(q, s, category, allowed, wanted)
-	best, room := make([]candidate, 0, len(places)), make([]scoredPassage, len(places)*(mostPassages+1))
+func (b *board) candidates(w wish, s *scales, category int) []candidate {
+	allowed := b.withPhraseTerms(w.phrases)
+	places := b.bestPages(w.query, s, category, allowed, w.most)
+	best, room := make([]candidate, len(places)), make([]scoredPassage, len(places)*(mostPassages+1))
 	for i, p := range places {
 		page := p.page()
 		tally := &b.pages[page]
 		c := candidate{index: b.index, page: page, score: tally.score(b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
 		c.total, c.passages = c.score.Total(), b.bestPassages(room[i*(mostPassages+1):][:0:mostPassages+1], page, allowed)
-		if len(c.passages) > 0 {
-			best = append(best, c)
-		}
+		best[i] = c
 	}
 	return best
 }
@@ -150,7 +140,8 @@ func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
 	return at < len(allowed) && int(allowed[at]) < end
 }
 
-// bestPassages appends a page's few best passages, or all that are allowed if that is not nil.
+// bestPassages appends a page's few best passages, or all that are allowed if that is not nil. A page
+// that only its names found offers its first.
 func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) []scoredPassage {
 	first, end := b.layout.Passages(page)
 	most := b.pages[page].best
@@ -164,9 +155,8 @@ func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) [
 		return best
 	}
 	for number := first; number < end; number++ {
-		// The reader would not get to those far behind.
 		p := scoredPassage{number - first, behind(number)}
-		if p.behind > farBehind || p.behind == most && (number > first || most > 0) {
+		if p.behind > farBehind || b.passage(number).score == 0 && (number > first || most > 0) {
 			continue
 		}
 		best = append(best, p)

@@ -7,6 +7,13 @@ import (
 )
 
 const (
+	// Enough pages to fill the longest reply after repeats have been held back.
+	mostCandidates = 60
+	// A search seldom gets to more than so many for each hit, so the rest are found only if it does.
+	candidatesPerHit, fewestCandidates = 4, 20
+	// MostPhrasePages is how many pages are read for a phrase. Only one of very common words has more to offer.
+	MostPhrasePages = 2000
+
 	// Up to this many pages are read on the chance that their text lifts them.
 	firstRead = 8
 	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
@@ -21,7 +28,8 @@ type chooser struct {
 	ahead shared[[]option]
 
 	unread      []candidate
-	tried, read int // pages; one that lacks a phrase is only tried
+	further     *wish // finds those after them; nil if there are none
+	tried, read int   // pages; one that lacks a phrase is only tried
 	sawLiteral  bool
 	options     []option
 	chosen      []option
@@ -33,11 +41,7 @@ func find(l library, q *query, request Request) []Hit {
 	defer warm.Store(true)
 	c := chooser{pageReader: newPageReader(l, newMatcher(q))}
 	defer c.release()
-	if len(q.concepts) > 0 {
-		c.unread = candidates(l, q, request.Category)
-	} else {
-		c.unread = c.titled(q.text, request.Category)
-	}
+	c.list(wish{q, request.Category, min(max(fewestCandidates, candidatesPerHit*request.Limit), mostCandidates)})
 	if likely := first(request.Limit, c.unread); len(q.phrases) == 0 && hasIdleCore() && c.mustUnpack(likely) {
 		second := c.twin()
 		defer second.release()
@@ -54,6 +58,25 @@ func find(l library, q *query, request Request) []Hit {
 		hits = append(hits, next.Hit)
 	}
 	return hits
+}
+
+// list finds the pages to read, but for those already tried. With a phrase they are all that have its
+// words, since only reading them tells which have it.
+func (c *chooser) list(w wish) {
+	c.further = nil
+	switch {
+	case len(w.concepts) == 0:
+		c.unread = c.titled(w.text, w.category)
+	case len(w.phrases) > 0:
+		w.most = MostPhrasePages + 1
+		all := c.candidates(w)
+		c.unread, w.phraseUnsure = first(MostPhrasePages, all), len(all) == w.most
+	default:
+		all := c.candidates(w)
+		if c.unread = all[min(c.tried, len(all)):]; len(all) == w.most && w.most < mostCandidates {
+			c.further = &wish{w.query, w.category, mostCandidates}
+		}
+	}
 }
 
 // mustUnpack reports whether enough of the pages are not in memory to be worth a second core.
@@ -134,5 +157,8 @@ func (c *chooser) readNext() {
 	c.unread, c.tried, c.read = c.unread[1:], c.tried+1, c.read+min(1, len(options))
 	if c.tried == siftAfter && len(c.phrases) > 0 {
 		c.unread = c.sift(c.unread)
+	}
+	if len(c.unread) == 0 && c.further != nil {
+		c.list(*c.further)
 	}
 }

@@ -138,7 +138,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		}
 		slices.Sort(want)
 		slices.Reverse(want)
-		got := candidates(s.library(), q, "")
+		got := s.library().candidates(wish{query: q, most: mostCandidates})
 		if len(got) != min(len(want), mostCandidates) {
 			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
 		}
