@@ -9,43 +9,60 @@ import (
 	"time"
 )
 
-// A build makes some fifteen bytes of garbage for each byte of markdown. By default a small site would
-// be collected every few pages, and a large one would take twice the memory that it uses.
-const (
-	// With a ballast, which is never touched and so takes no memory, the heap may instead grow by a
-	// fixed amount plus a share of what is in use.
-	fixedGrowth   = 32 << 20
-	growthPercent = 60
-	ballastSize   = fixedGrowth * 100 / growthPercent
+// growth is how far the heap may grow between collections: a fixed amount plus a share of what is in use.
+// By default a small heap is collected all the time, and a large one takes twice the memory that it uses.
+type growth struct{ fixed, percent int }
 
-	// The collector works harder to keep the whole program at about 256 MB, for as long as the
-	// site leaves it room to.
-	usualMemory = 232 << 20
+var (
+	// A build makes some fifteen bytes of garbage for each byte of markdown.
+	buildGrowth = growth{32 << 20, 60}
+	// Most of a shared server's heap is what its searches keep.
+	serverGrowth = growth{6 << 20, 25}
 )
 
-// collectForBuild tunes the garbage collector until the returned function is called, unless the user has.
-func collectForBuild() (done func()) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(-1)
-	ballast := make([]byte, ballastSize)
-	preferHugePages()
-	debug.SetGCPercent(growthPercent)
-	stop := make(chan struct{})
-	var following sync.WaitGroup
-	following.Go(func() { followLiveHeap(stop) })
+// The collector works harder to keep a whole build at about 256 MB, for as long as the site leaves it room to.
+const usualMemory = 232 << 20
+
+// ballast gives the fixed amount. It is never touched, and so takes no memory.
+func (g growth) ballast() int { return g.fixed * 100 / g.percent }
+
+// apply tunes the garbage collector until the returned function is called.
+func (g growth) apply() (done func()) {
+	percent, ballast := debug.SetGCPercent(g.percent), make([]byte, g.ballast())
 	return func() {
-		close(stop)
-		following.Wait()
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
 		runtime.KeepAlive(ballast)
 	}
 }
 
+func userTunesCollector() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
+
+func collectForSharedServer() (done func()) {
+	if userTunesCollector() {
+		return func() {}
+	}
+	return serverGrowth.apply()
+}
+
+func collectForBuild() (done func()) {
+	if userTunesCollector() {
+		return func() {}
+	}
+	restore, limit := buildGrowth.apply(), debug.SetMemoryLimit(-1)
+	preferHugePages()
+	stop := make(chan struct{})
+	var following sync.WaitGroup
+	following.Go(func() { followLiveHeap(stop, int64(buildGrowth.ballast())) })
+	return func() {
+		close(stop)
+		following.Wait()
+		debug.SetMemoryLimit(limit)
+		restore()
+	}
+}
+
 // followLiveHeap keeps the memory limit clear of what is in use, so that it never makes a build thrash.
-func followLiveHeap(stop <-chan struct{}) {
+func followLiveHeap(stop <-chan struct{}, ballast int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for tick := time.Tick(50 * time.Millisecond); ; {
 		select {
@@ -53,8 +70,8 @@ func followLiveHeap(stop <-chan struct{}) {
 			return
 		case <-tick:
 			metrics.Read(live)
-			inUse := int64(live[0].Value.Uint64()) - ballastSize
-			debug.SetMemoryLimit(ballastSize + max(usualMemory, 3*inUse-usualMemory*5/4))
+			inUse := int64(live[0].Value.Uint64()) - ballast
+			debug.SetMemoryLimit(ballast + max(usualMemory, 3*inUse-usualMemory*5/4))
 		}
 	}
 }

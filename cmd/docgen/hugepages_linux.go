@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,12 +18,13 @@ const (
 
 // preferHugePages asks for huge pages under a large heap, which many kernels give only on request.
 // They spare a build page faults and misses in the address cache. The addresses are marked and handed
-// back untouched. The collector must be off.
+// back untouched.
 func preferHugePages() {
 	var system unix.Sysinfo_t
 	if unix.Sysinfo(&system) != nil || addressesAreRationed() {
 		return
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	pieces := make([][]byte, min(uint64(system.Totalram)*uint64(system.Unit)/8, mostHugePageBytes)/hugePagePiece) //nolint:unconvert // narrower on some systems
 	for i := range pieces {
 		pieces[i] = make([]byte, hugePagePiece)

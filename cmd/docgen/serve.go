@@ -42,6 +42,7 @@ is set, requests must bear it as a token. An address beyond loopback needs that 
 			}
 			options.Version, options.Log = version(), newServerLog()
 			if overHTTP {
+				defer collectForSharedServer()()
 				options.SearchMemory = serve.SharedSearchMemory
 			}
 			docs, err := serve.Open(sources, options)

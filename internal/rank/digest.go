@@ -2,16 +2,18 @@ package rank
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unsafe"
 
 	"docgen/internal/analysis"
 	"docgen/internal/index"
+	"docgen/internal/passage"
 )
 
-// token is a term of a text as 63 bits of its hash. The lowest bit is set for a word, and clear for a
-// joined form.
-type token uint64
+// token is a term of a text as 31 bits of its hash. Two terms that share them can only make a passage seem
+// a little closer to a query. The lowest bit is set for a word, and clear for a joined form.
+type token uint32
 
 const wordBit = 1
 
@@ -33,11 +35,11 @@ func shortText(text []byte) uint64 {
 
 func stir(hash, data uint64) uint64 {
 	const odd = 0x9E3779B97F4A7C15
-	hash = (hash*odd ^ data) * odd
-	return hash ^ hash>>32
+	high, low := bits.Mul64(hash*odd^data, odd)
+	return high ^ low
 }
 
-// stretch is some of a digest's tokens.
+// stretch is some of a digest's text or tokens.
 type stretch struct{ from, to int32 }
 
 // digest is a passage taken apart for reading, whatever the query.
@@ -47,6 +49,17 @@ type digest struct {
 	tokens                []token
 	title, headings, lead stretch
 }
+
+// unit is a [span] with its tokens, made small for keeping.
+type unit struct {
+	text, tokens            stretch
+	labelTo                 int32 // where the label's tokens end
+	entry                   int32
+	kind                    passage.Kind
+	hasLabel, labelIsOneRun bool
+}
+
+func (d *digest) textOf(u *unit) []byte { return d.text[u.text.from:u.text.to] }
 
 func (d *digest) tokensOf(s stretch) []token { return d.tokens[s.from:s.to] }
 
@@ -66,15 +79,17 @@ func (g *digester) digest(store *index.Reader, page *index.Record, number int) *
 	d := &digest{text: store.Text(page, p.Start, p.End)}
 	g.tokens = slices.Grow(g.tokens[:0], len(d.text)/4)
 	d.title, d.headings, d.lead = g.addAll(page.Title), g.addAll(page.Trail(p.Start)...), g.addAll(p.Lead)
-	d.units = unitsOf(d.text, p.Opener)
-	for i := range d.units {
-		u := &d.units[i]
-		labelEnd := min(max(u.label, u.start), u.end)
+	spans := spansOf(d.text, p.Opener)
+	d.units = make([]unit, len(spans))
+	for i, s := range spans {
+		u := unit{text: stretch{int32(s.start), int32(s.end)}, entry: int32(s.entry), kind: s.kind, hasLabel: s.label > s.start}
+		labelEnd := min(max(s.label, s.start), s.end)
 		u.tokens.from = g.next()
-		u.labelIsOneRun = g.add(d.text[u.start:labelEnd]) == 1
+		u.labelIsOneRun = g.add(d.text[s.start:labelEnd]) == 1
 		u.labelTo = g.next()
-		g.add(d.text[labelEnd:u.end])
+		g.add(d.text[labelEnd:s.end])
 		u.tokens.to = g.next()
+		d.units[i] = u
 	}
 	d.tokens = slices.Clone(g.tokens)
 	return d

@@ -28,8 +28,8 @@ func (p *pageReader) excerpt(o option, place int) string {
 		return p.around(r.plain(best), max(room, min(longestUnit, 2*room)))
 	}
 	entry := r.units[best].entry
-	if r.units[entry].label > r.units[entry].start {
-		e.show(entry)
+	if r.units[entry].hasLabel {
+		e.show(int(entry))
 	}
 	e.showAfter(best, func(u *unit) bool { return u.entry == entry })
 	if other := e.bestAddition(); other >= 0 {
@@ -38,7 +38,7 @@ func (p *pageReader) excerpt(o option, place int) string {
 	switch {
 	case r.units[best].kind == passage.Code:
 		e.showAfter(best, func(u *unit) bool {
-			return u.kind == passage.Code && u.end-u.start > len("});") && u.start < r.units[best].end+mostCodeAfter
+			return u.kind == passage.Code && len(r.textOf(u)) > len("});") && u.text.from < r.units[best].text.to+mostCodeAfter
 		})
 	case best != r.best || !endsSentence(e.shown[best]): // it only leads up to what follows
 		e.showAfter(best, func(u *unit) bool { return u.kind != passage.Heading })
@@ -95,7 +95,7 @@ func endsSentence(text []byte) bool {
 
 // plain is a unit on one line, without link destinations.
 func (r *reading) plain(i int) []byte {
-	text := r.text[r.units[i].start:r.units[i].end]
+	text := r.textOf(&r.units[i])
 	if r.units[i].kind == passage.Code {
 		return text
 	}
@@ -116,7 +116,7 @@ func (e *excerpt) String() string {
 			continue
 		}
 		switch {
-		case previous >= 0 && previous == i-1 && e.units[i].entry != i:
+		case previous >= 0 && previous == i-1 && int(e.units[i].entry) != i:
 			out.WriteByte(' ')
 		case previous >= 0 && previous == i-1:
 			out.WriteByte('\n')

@@ -56,7 +56,7 @@ func newMatcher(q *query) *matcher {
 
 // slot returns the slot that holds a token, or the empty one where it belongs.
 func (m *matcher) slot(t token) *uint16 {
-	for i := int(t >> 40); ; i++ {
+	for i := int(t >> 1); ; i++ {
 		if slot := &m.slots[i&(len(m.slots)-1)]; *slot == 0 || m.matches[*slot-1].token == t&^wordBit {
 			return slot
 		}

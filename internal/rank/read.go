@@ -30,7 +30,7 @@ func (r *pageReader) read(d *digest) *reading {
 			continue
 		}
 		all.found, all.pairs = all.found.with(s.found), all.pairs.with(s.pairs)
-		text := d.text[u.start:u.end]
+		text := d.textOf(u)
 		unitLiteral, unitLabel := r.literalShare(text), r.labelShare(d, u)
 		score := r.weight(s.found.without(title.found)) + tuned.namedInUnit*r.weight(s.found) +
 			tuned.adjacentInUnit*r.pairShare(s.pairs) + tuned.literalInUnit*unitLiteral + tuned.labelInUnit*unitLabel

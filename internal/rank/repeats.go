@@ -50,5 +50,5 @@ func (r *reading) bestText() []byte {
 	if len(r.units) == 0 {
 		return nil
 	}
-	return r.text[r.units[r.best].start:r.units[r.best].end]
+	return r.textOf(&r.units[r.best])
 }

@@ -7,62 +7,58 @@ import (
 	"docgen/internal/passage"
 )
 
-// unit is the least of a passage that makes sense alone: a heading, a list item, a table row, a line
+// span is the least of a passage that makes sense alone: a heading, a list item, a table row, a line
 // of code, a short paragraph, or a sentence of a long item or paragraph.
-type unit struct {
+type span struct {
 	start, end int
 	label      int // where the name that it opens with ends, if it has one
-	entry      int // the unit that begins its item or paragraph
-
-	tokens        stretch
-	labelTo       int32 // where the label's tokens end
-	labelIsOneRun bool
-	kind          passage.Kind
+	entry      int // the span that begins its item or paragraph
+	kind       passage.Kind
 }
 
 // Items and paragraphs longer than this are taken by the sentence.
 const longestUnit = 420
 
-func unitsOf(text []byte, opener string) []unit {
-	units := make([]unit, 0, 1+bytes.Count(text, []byte("\n"))-bytes.Count(text, []byte("\n\n")))
+func spansOf(text []byte, opener string) []span {
+	spans := make([]span, 0, 1+bytes.Count(text, []byte("\n"))-bytes.Count(text, []byte("\n\n")))
 	continues := false
 	for lines := passage.NewLines(text, opener); lines.Next(); {
 		end := lines.Body + len(lines.Text())
 		switch {
 		case lines.Kind == passage.Prose && continues:
-			units[len(units)-1].end = end
+			spans[len(spans)-1].end = end
 			continue
 		case lines.Kind == passage.Row:
-			units = append(units, unit{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(units)})
+			spans = append(spans, span{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(spans)})
 		case lines.Kind == passage.Blank || lines.Kind == passage.Rule || lines.Kind == passage.FenceOpen || lines.Kind == passage.FenceClose:
 		case end > lines.Body:
-			units = append(units, unit{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(units)})
+			spans = append(spans, span{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(spans)})
 		}
 		continues = lines.Kind == passage.Prose || lines.Kind == passage.Item
 	}
-	return bySentence(text, units)
+	return bySentence(text, spans)
 }
 
-func bySentence(text []byte, entries []unit) []unit {
-	if !slices.ContainsFunc(entries, func(u unit) bool { return u.end-u.start > longestUnit }) {
+func bySentence(text []byte, entries []span) []span {
+	if !slices.ContainsFunc(entries, func(s span) bool { return s.end-s.start > longestUnit }) {
 		return entries
 	}
-	units := make([]unit, 0, len(entries)+8)
-	for _, u := range entries {
-		u.entry = len(units)
-		for long := u.end-u.start > longestUnit && u.kind != passage.Code; long; {
-			n := sentenceLength(text[u.start:u.end])
-			if u.start+n == u.end {
+	spans := make([]span, 0, len(entries)+8)
+	for _, s := range entries {
+		s.entry = len(spans)
+		for long := s.end-s.start > longestUnit && s.kind != passage.Code; long; {
+			n := sentenceLength(text[s.start:s.end])
+			if s.start+n == s.end {
 				break
 			}
-			sentence := u
-			sentence.end = u.start + n
-			units = append(units, sentence)
-			u.start += n
+			sentence := s
+			sentence.end = s.start + n
+			spans = append(spans, sentence)
+			s.start += n
 		}
-		units = append(units, u)
+		spans = append(spans, s)
 	}
-	return units
+	return spans
 }
 
 // Anything shorter that ends in a full stop is taken for an abbreviation or a fragment.
