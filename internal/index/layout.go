@@ -64,22 +64,34 @@ func (s *Searcher) Layout() *Layout {
 	}
 	l := &Layout{passages: s.file.whole(passageTablePart), pages: s.file.whole(pageTablePart), passageCount: s.Passages()}
 	copy(l.lastGroup[:], l.passages[len(l.passages)/groupSize*groupSize:])
-	var places Places
 	at := 0
 	for page := range s.pages {
 		first, end := l.Passages(page)
 		require(first == at && first < end && end <= s.Passages(), "a page's passages are out of range")
 		require(l.Category(page) < len(s.totals.Categories), "a category is out of range")
-		for ; at < end; at++ {
-			if at%PlacesAtOnce == 0 {
-				places = l.Places(at / PlacesAtOnce)
-			}
-			require(places.Page(at) == uint32(page), "a passage is on the wrong page")
-		}
+		require(l.pageOf(first) == page && l.pageOf(end-1) == page, "a passage is on the wrong page")
+		at = end
 	}
 	require(at == s.Passages(), "passages belong to no page")
+	require(l.pagesRise(), "a passage is on the wrong page")
 	s.layout.Store(l)
 	return l
+}
+
+func (l *Layout) pageOf(passage int) int { return int(l.Places(passage / PlacesAtOnce).Page(passage)) }
+
+func (l *Layout) pagesRise() bool {
+	var last uint32
+	for first := 0; first < l.passageCount; first += PlacesAtOnce {
+		places := l.Places(first / PlacesAtOnce)
+		for i := range min(PlacesAtOnce, l.passageCount-first) {
+			if places.Page(i) < last {
+				return false
+			}
+			last = places.Page(i)
+		}
+	}
+	return true
 }
 
 // PlacesAtOnce is the number of passages in [Places].

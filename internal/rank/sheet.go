@@ -2,7 +2,6 @@ package rank
 
 import (
 	"runtime"
-	"slices"
 
 	"docgen/internal/index"
 )
@@ -33,7 +32,13 @@ func newSheet(s *index.Searcher) *sheet {
 	return blank
 }
 
-func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+// resize leaves new memory untouched, so that a first search pays only for the parts that it needs.
+func resize[T any](list []T, n int) []T {
+	if n > cap(list) {
+		return make([]T, n)
+	}
+	return list[:n]
+}
 
 // spares keeps as many things as can be busy at once. They grow with their index, and a sync.Pool
 // would drop them at every collection. A search that fails leaves its own to the collector.
