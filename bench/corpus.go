@@ -23,7 +23,7 @@ type query struct {
 func loadQueries(file, corpus string) ([]query, error) {
 	var queries []query
 	if file == "" {
-		sample, err := sampleOf(corpus)
+		sample, err := sampleOf(corpus, sampledFiles)
 		for _, text := range sample.draw(func(s *sampler) string { return s.run(3) }) {
 			queries = append(queries, query{Text: text})
 		}
@@ -136,14 +136,14 @@ const (
 	sampledQueries = 50
 )
 
-func sampleOf(dir string) (*sampler, error) {
+func sampleOf(dir string, mostFiles int) (*sampler, error) {
 	files, err := markdownFiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &sampler{random: rand.New(rand.NewPCG(1, 2))}
 	s.random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
-	for _, name := range files[:min(len(files), sampledFiles)] {
+	for _, name := range files[:min(len(files), mostFiles)] {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err

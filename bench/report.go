@@ -53,9 +53,11 @@ type callRow struct {
 
 // loadRow is the calls per second of some clients over HTTP.
 type loadRow struct {
-	Clients int     `json:"clients"`
-	Docgen  float64 `json:"docgen_per_s"`
-	Empty   float64 `json:"empty_server_per_s"`
+	Queries  string  `json:"queries"`
+	Clients  int     `json:"clients"`
+	Docgen   float64 `json:"docgen_per_s"`
+	Empty    float64 `json:"empty_server_per_s"`
+	ServerMB float64 `json:"server_mb"`
 }
 
 // target is a figure, mostly a ratio, beside what it should be.
@@ -138,8 +140,8 @@ func (r *report) markdown() string {
 	text += table(r.Calls, "Calls over stdio | p50 ms | p99 ms | CPU ms a call | Spawn ms | Server MB", func(c callRow) []string {
 		return row(c.Name, c.P50, c.P99, c.CPU, c.Spawn, c.ServerMB)
 	})
-	text += table(r.Loads, "Clients on /mcp | docgen calls/s | Empty server calls/s", func(l loadRow) []string {
-		return row(strconv.Itoa(l.Clients), l.Docgen, l.Empty)
+	text += table(r.Loads, "On /mcp | Clients | docgen calls/s | Empty server calls/s | Server MB", func(l loadRow) []string {
+		return slices.Insert(row(l.Queries, l.Docgen, l.Empty, l.ServerMB), 1, strconv.Itoa(l.Clients))
 	})
 	text += table(r.Targets, "Measure | Value | Target | Met", func(t target) []string {
 		return []string{t.Name, digits(t.Value), t.Bound, map[bool]string{true: "yes", false: "**no**"}[t.Met]}

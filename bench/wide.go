@@ -69,7 +69,7 @@ func (b *bench) measureWide(ctx context.Context, r *report) (err error) {
 		}
 	}
 	w := &wide{bench: b, report: r}
-	if w.sample, err = sampleOf(b.corpus); err != nil {
+	if w.sample, err = sampleOf(b.corpus, sampledFiles); err != nil {
 		return err
 	}
 	if w.out, _, err = w.reportBuild(ctx, "build", b.corpus); err != nil {

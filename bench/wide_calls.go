@@ -49,7 +49,7 @@ func (w *wide) japaneseText(ctx context.Context) error {
 	if w.japanese == "" {
 		return errors.New("give Japanese docs with -japanese")
 	}
-	sample, err := sampleOf(w.japanese)
+	sample, err := sampleOf(w.japanese, sampledFiles)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -40,69 +41,103 @@ func (w *wide) httpLoad(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ours, stopOurs, err := listen(func(address string) *exec.Cmd { return w.command(ctx, "serve", w.out, "--http", address) })
+	ours, err := listen(func(address string) *exec.Cmd { return w.command(ctx, "serve", w.out, "--http", address) })
 	if err != nil {
 		return err
 	}
-	defer stopOurs()
-	empty, stopEmpty, err := listen(func(address string) *exec.Cmd { return exec.CommandContext(ctx, self, emptyServerMode, address) })
+	defer ours.stop()
+	empty, err := listen(func(address string) *exec.Cmd { return exec.CommandContext(ctx, self, emptyServerMode, address) })
 	if err != nil {
 		return err
 	}
-	defer stopEmpty()
+	defer empty.stop()
 
-	calls := toolCalls("search", w.queryTexts(), func(text string) object { return object{"query": text} })
-	for _, clients := range []int{1, 8, 64} {
-		rates := map[string][]float64{}
-		for range w.repeats { // in turn, so that both meet the same machine
-			for _, address := range []string{ours, empty} {
-				rate, err := callsPerSecond(address, calls, clients, w.load)
-				if err != nil {
-					return err
-				}
-				rates[address] = append(rates[address], rate)
+	// The server keeps what it has read, so a few queries over and over are its best case.
+	broad, err := sampleOf(w.corpus, freshFiles)
+	if err != nil {
+		return err
+	}
+	fresh := make([]string, freshQueries)
+	for i := range fresh {
+		fresh[i] = broad.run(4)
+	}
+	for _, kind := range []struct {
+		name  string
+		texts []string
+	}{{"the queries", w.queryTexts()}, {"ever new queries", fresh}} {
+		calls := &rotation{calls: toolCalls("search", kind.texts, func(text string) object { return object{"query": text} })}
+		for _, clients := range []int{1, 8, 64} {
+			load := loadRow{Queries: kind.name, Clients: clients}
+			if load.Docgen, load.Empty, err = w.ratesInTurn(ours.address, empty.address, calls, clients); err != nil {
+				return err
 			}
+			load.ServerMB, _ = memory(ours.pid, w.work)
+			w.report.Loads = append(w.report.Loads, load)
+			w.judge(fmt.Sprintf("Calls per second with %d on /mcp, %s, docgen / empty server", clients, kind.name), load.Docgen/load.Empty, atLeast(0.6))
 		}
-		load := loadRow{clients, percentile(rates[ours], 50), percentile(rates[empty], 50)}
-		w.report.Loads = append(w.report.Loads, load)
-		w.judge(fmt.Sprintf("Calls per second with %d on /mcp, docgen / empty server", clients), load.Docgen/load.Empty, atLeast(0.6))
 	}
 	return nil
 }
 
+const freshFiles, freshQueries = 2000, 400_000
+
+// rotation hands out calls in turn, to any number of clients.
+type rotation struct {
+	calls []request
+	taken atomic.Int64
+}
+
+func (r *rotation) next() request { return r.calls[int(r.taken.Add(1))%len(r.calls)] }
+
+// ratesInTurn alternates between the servers, so that both meet the same machine.
+func (w *wide) ratesInTurn(ours, empty string, calls *rotation, clients int) (ourRate, emptyRate float64, err error) {
+	rates := map[string][]float64{}
+	for range w.repeats {
+		for _, address := range []string{ours, empty} {
+			rate, err := callsPerSecond(address, calls, clients, w.load)
+			if err != nil {
+				return 0, 0, err
+			}
+			rates[address] = append(rates[address], rate)
+		}
+	}
+	return percentile(rates[ours], 50), percentile(rates[empty], 50), nil
+}
+
+// listener is a server that is running.
+type listener struct {
+	address string
+	pid     int
+	stop    func()
+}
+
 // listen starts a server on a free loopback port and waits until it accepts connections.
-func listen(command func(address string) *exec.Cmd) (address string, stop func(), err error) {
+func listen(command func(address string) *exec.Cmd) (*listener, error) {
 	probe, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	address = probe.Addr().String()
+	address := probe.Addr().String()
 	cmd := command(address)
 	if err := errors.Join(probe.Close(), cmd.Start()); err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	stop = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+	stop := func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
 	for start := time.Now(); time.Since(start) < 10*time.Second; time.Sleep(10 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", address); err == nil {
-			return address, stop, conn.Close()
+			return &listener{address, cmd.Process.Pid, stop}, conn.Close()
 		}
 	}
 	stop()
-	return "", nil, fmt.Errorf("%s did not start to listen", cmd)
+	return nil, fmt.Errorf("%s did not start to listen", cmd)
 }
 
-func callsPerSecond(address string, calls []request, clients int, duration time.Duration) (float64, error) {
-	var posts [][]byte
-	for _, call := range calls {
-		posts = append(posts, fmt.Appendf(nil, "POST /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\n"+
-			"Accept: application/json, text/event-stream\r\nMcp-Protocol-Version: %s\r\nContent-Length: %d\r\n\r\n%s",
-			address, protocolVersion, len(call), call))
-	}
+func callsPerSecond(address string, calls *rotation, clients int, duration time.Duration) (float64, error) {
 	counts, failures := make([]int, clients), make([]error, clients)
 	start := time.Now()
 	var all sync.WaitGroup
 	for i := range clients {
-		all.Go(func() { counts[i], failures[i] = postUntil(address, posts, i, start.Add(duration)) })
+		all.Go(func() { counts[i], failures[i] = postUntil(address, calls, start.Add(duration)) })
 	}
 	all.Wait()
 	total := 0
@@ -116,7 +151,7 @@ func callsPerSecond(address string, calls []request, clients int, duration time.
 
 // postUntil is one client. It keeps clear of net/http's client, which would take a good share of
 // the cores from the server and so flatter the slower one.
-func postUntil(address string, posts [][]byte, first int, end time.Time) (count int, err error) {
+func postUntil(address string, calls *rotation, end time.Time) (count int, err error) {
 	conn, err := net.Dial("tcp", address)
 	if err != nil {
 		return 0, err
@@ -125,10 +160,13 @@ func postUntil(address string, posts [][]byte, first int, end time.Time) (count 
 	if err := conn.SetDeadline(end.Add(30 * time.Second)); err != nil {
 		return 0, err
 	}
+	head := "POST /mcp HTTP/1.1\r\nHost: " + address + "\r\nContent-Type: application/json\r\n" +
+		"Accept: application/json, text/event-stream\r\nMcp-Protocol-Version: " + protocolVersion + "\r\nContent-Length: "
 	in := bufio.NewReader(conn)
 	var body bytes.Buffer
 	for ; time.Now().Before(end); count++ {
-		if _, err := conn.Write(posts[(first+count)%len(posts)]); err != nil {
+		call := calls.next()
+		if _, err := fmt.Fprintf(conn, "%s%d\r\n\r\n%s", head, len(call), []byte(call)); err != nil {
 			return 0, err
 		}
 		response, err := http.ReadResponse(in, nil)

@@ -41,8 +41,8 @@ func Lists(info site.Info, pages []site.Meta) []File {
 
 	var own []entry
 	variants := section{title: "Other languages and versions"}
-	for _, set := range groupBy(entries, func(e entry) string { return e.page.Variant }) {
-		variant := set[0].page.Variant
+	for _, group := range groupBy(entries, func(e entry) string { return e.page.Variant }) {
+		variant, set := group.title, group.entries
 		if variant == "" {
 			own = set
 			continue
@@ -78,8 +78,8 @@ func (l *lister) fill(name, head, prefix string, pages []entry, other section) {
 		}
 	}
 	contents := section{title: "Contents"}
-	for _, group := range groupBy(pages, entry.topGroup) {
-		title := group[0].topGroup()
+	for _, top := range groupBy(pages, entry.topGroup) {
+		title, group := top.title, top.entries
 		if len(group) == 1 || title == "" && sizeOf(section{entries: group}) <= maxLoose {
 			contents.entries = append(contents.entries, group...)
 		} else {

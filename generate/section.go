@@ -55,27 +55,41 @@ func sizeOf(sections ...section) int {
 // sectionsOf gives each group one section, even if others interrupt it: parsers key sections by title.
 // Pages outside any group keep their place between the groups.
 func sectionsOf(pages []entry) []section {
+	titles := map[string]bool{}
+	return gather(pages, func(a, b entry) bool { return slices.Equal(a.page.Group, b.page.Group) }, func(run []entry) string {
+		group := run[0].page.Group
+		title := cmp.Or(strings.Join(group, " / "), ungrouped)
+		if titles[title] && len(group) == 0 {
+			title = looseTitle(run)
+		}
+		titles[title] = true
+		return title
+	})
+}
+
+// groupBy gives each key one section, with the key as its title.
+func groupBy(entries []entry, key func(entry) string) []section {
+	return gather(entries, func(a, b entry) bool { return key(a) == key(b) }, func(run []entry) string { return key(run[0]) })
+}
+
+// gather puts each run of entries that are alike into the section of its title, which stands where its
+// first run stood.
+func gather(entries []entry, alike func(a, b entry) bool, titleOf func(run []entry) string) []section {
 	var sections []section
 	place := map[string]int{}
-	for len(pages) > 0 {
-		group, end := pages[0].page.Group, 1
-		for end < len(pages) && slices.Equal(pages[end].page.Group, group) {
-			end++
+	for len(entries) > 0 {
+		n := 1
+		for n < len(entries) && alike(entries[0], entries[n]) {
+			n++
 		}
-		title := cmp.Or(strings.Join(group, " / "), ungrouped)
-		if _, taken := place[title]; taken && len(group) == 0 {
-			title = looseTitle(pages[:end])
-		}
-		if _, taken := place[title]; !taken {
-			place[title], sections = len(sections), append(sections, section{title: title})
-		}
-		s := &sections[place[title]]
-		if s.entries == nil {
-			s.entries = pages[:end:end]
+		run := entries[:n:n]
+		title := titleOf(run)
+		if i, seen := place[title]; seen {
+			sections[i].entries = append(sections[i].entries, run...)
 		} else {
-			s.entries = append(s.entries, pages[:end]...)
+			place[title], sections = len(sections), append(sections, section{title, run})
 		}
-		pages = pages[end:]
+		entries = entries[n:]
 	}
 	return sections
 }
@@ -87,25 +101,6 @@ func looseTitle(pages []entry) string {
 		title += " and other pages"
 	}
 	return title
-}
-
-// groupBy sorts entries into groups, each of which stands where its first entry stood.
-func groupBy(entries []entry, key func(entry) string) [][]entry {
-	var groups [][]entry
-	place := map[string]int{}
-	for len(entries) > 0 {
-		name, n := key(entries[0]), 1
-		for n < len(entries) && key(entries[n]) == name {
-			n++
-		}
-		if i, seen := place[name]; seen {
-			groups[i] = append(groups[i], entries[:n]...)
-		} else {
-			place[name], groups = len(groups), append(groups, entries[:n:n])
-		}
-		entries = entries[n:]
-	}
-	return groups
 }
 
 // pack deals sections into parts of at most room characters. It cuts only a section that no part could hold.

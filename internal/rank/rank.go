@@ -99,5 +99,8 @@ func Search(indexes []*index.Index, request Request) (*Result, error) {
 			result.Hits = find(l, q, request)
 		}
 	})
+	for i, c := range result.Corrections {
+		result.Corrections[i].Used = withAccents(c.Used, result.Hits)
+	}
 	return result, err
 }

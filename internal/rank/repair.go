@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"docgen/internal/analysis"
 	"docgen/internal/index"
 )
 
@@ -160,6 +161,26 @@ func (in *interpreter) useNear(w *word, c *concept, near []usage) {
 func (in *interpreter) correct(w *word, term string) {
 	in.result.Corrections = append(in.result.Corrections, Correction{w.typed, term})
 	w.text = term
+}
+
+// withAccents gives terms back the accents that the hits write them with.
+func withAccents(terms string, hits []Hit) string {
+	var splitter analysis.Splitter
+	spelled := strings.Fields(terms)
+	for _, hit := range hits {
+		text := []byte(hit.Page.Title + "\n" + hit.Excerpt)
+		if utf8.RuneCount(text) == len(text) {
+			continue
+		}
+		for runs := analysis.NewRuns(analysis.Normalize(text)); runs.Next(); {
+			if found := splitter.Split(runs.Bytes()); len(found) == 1 {
+				if i := slices.Index(spelled, string(found[0].Text)); i >= 0 {
+					spelled[i] = strings.ToLower(string(runs.Bytes()))
+				}
+			}
+		}
+	}
+	return strings.Join(spelled, " ")
 }
 
 // split reads an unknown word as known words run together.

@@ -104,7 +104,7 @@ func neighboursOf(at span) string {
 	var ways []string
 	way := func(name string, offset int) {
 		next := passageSpan(at.page, passageAt(at.page, offset))
-		next.prefix = at.prefix
+		next.in = at.in
 		ways = append(ways, name+": ["+next.id()+"]")
 	}
 	if at.start > 0 && !at.onward {
@@ -147,7 +147,7 @@ func sectionsTo(at span, from, depth, room int) (text string, left int) {
 			continue
 		}
 		section, name := sectionSpan(at.page, i), h.Text
-		if section.prefix = at.prefix; section.end <= from {
+		if section.in = at.in; section.end <= from {
 			continue
 		}
 		if left > 0 {

@@ -116,6 +116,31 @@ func TestAnIDAsSpelledBeatsOneThatOnlyResemblesIt(t *testing.T) {
 	}
 }
 
+func TestAPassageIsNotTakenForAPageOrSectionOfItsName(t *testing.T) {
+	long := func(word string) string {
+		filler := strings.Repeat(strings.Repeat("Stack the shelves. ", 45)+"\n\n", 2)
+		return filler + "Mind the " + word + ".\n\n" + strings.Repeat(filler, 3)
+	}
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		"old.md":    "# Old\n\n" + long("zebra") + "## Kiln\n\n" + long("giraffe") + "## Other {#kiln~2}\n\nA section.\n",
+		"old~2.md":  "# Copy\n\nA page.\n",
+		"old~02.md": "# Second copy\n\nA page.\n",
+	})})
+	for word, id := range map[string]string{"zebra": "old~002", "giraffe": "old#kiln~02"} {
+		results, err := l.Search(SearchRequest{Query: word})
+		checkHas(t, word, outcome(results, err), "["+id+"]")
+		checkHas(t, id, get(l, id, 0), "Mind the "+word)
+	}
+	checkHas(t, "the page", get(l, "old~2", 0), "# Copy")
+	checkHas(t, "the section", get(l, "old#kiln~2", 0), "A section.")
+}
+
+func TestACorrectionIsSpelledAsInTheDocs(t *testing.T) {
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{"konto.md": "# Konto\n\nLösenordet byts varje år.\n"})})
+	results, err := l.Search(SearchRequest{Query: "lösenordat"})
+	checkHas(t, "search", outcome(results, err), "Corrected: lösenordat -> lösenordet\n")
+}
+
 func TestAPassageStandsAlone(t *testing.T) {
 	l := manual(t, "")
 	results, err := l.Search(SearchRequest{Query: "incandescent"})

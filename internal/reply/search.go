@@ -133,10 +133,10 @@ func indexesOf(sets []Set) []*index.Index {
 func (l *Library) hit(set Set, found rank.Hit) Hit {
 	page := found.Page
 	at := spanOfHit(page, found.Passage, found.Named)
-	at.prefix = l.prefix(set)
+	at.in = idSpace{l.prefix(set), set.Index}
 	hit := Hit{
 		ID: at.id(), Source: page.Source, Title: page.Title, URL: at.url(), Snippet: found.Excerpt,
-		PageID: at.prefix + page.ID, Index: set.Index, Page: found.Number,
+		PageID: at.in.prefix + page.ID, Index: set.Index, Page: found.Number,
 		cost: min(at.end-at.start+len(at.url())+frameSize, defaultBytes), score: found.Score,
 	}
 	if !found.Named {

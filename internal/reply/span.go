@@ -2,12 +2,14 @@ package reply
 
 import (
 	"net/url"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
 	"docgen/internal/index"
 	"docgen/internal/rank"
+	"docgen/site"
 )
 
 // span is the stretch of a page that an ID names:
@@ -19,11 +21,17 @@ import (
 //	guide/setup#install~2+300  the same, from 300 bytes into the passage
 type span struct {
 	page       *index.Record
-	prefix     string // of the set's IDs
-	section    int    // in page.Headings, or -1 for the page
-	passage    int    // within the section, from 1; 0 for all of it
+	in         idSpace
+	section    int // in page.Headings, or -1 for the page
+	passage    int // within the section, from 1; 0 for all of it
 	onward     bool
 	start, end int
+}
+
+// idSpace is the IDs of one set.
+type idSpace struct {
+	prefix string
+	index  *index.Index
 }
 
 const wholePage = -1
@@ -91,20 +99,34 @@ func (s span) rest(offset int) span {
 }
 
 func (s span) id() string {
-	id := s.prefix + s.page.ID
+	id := s.page.ID
 	if s.section != wholePage {
 		id += "#" + s.page.Headings[s.section].Anchor
 	}
-	if s.passage > 0 {
-		id += "~" + strconv.Itoa(s.passage)
+	if s.passage == 0 {
+		return s.in.prefix + id
 	}
+	number := strconv.Itoa(s.passage)
 	if s.onward {
-		id += "+"
+		number += "+"
 		if into := s.start - s.page.Passages[passageAt(s.page, s.start)].Start; into > 0 {
-			id += strconv.Itoa(into)
+			number += strconv.Itoa(into)
 		}
 	}
-	return id
+	for s.isTaken("~" + number) {
+		number = "0" + number
+	}
+	return s.in.prefix + id + "~" + number
+}
+
+// isTaken reports whether the span's ID with a suffix is that of another page or section, as "old~2" may be.
+func (s span) isTaken(suffix string) bool {
+	if s.section == wholePage {
+		_, found, _ := s.in.index.Find(s.page.ID + suffix) // get would report any damage
+		return found
+	}
+	anchor := s.page.Headings[s.section].Anchor + suffix
+	return slices.ContainsFunc(s.page.Headings, func(h site.Heading) bool { return strings.EqualFold(h.Anchor, anchor) })
 }
 
 func (s span) url() string {
