@@ -11,6 +11,7 @@ import (
 
 	"docgen/internal/index"
 	"docgen/internal/index/indextest"
+	"docgen/internal/rank"
 	"docgen/internal/reply"
 	"docgen/site"
 )
@@ -34,8 +35,8 @@ func answers(x *index.Index) (string, error) {
 		return "", err
 	}
 	var all strings.Builder
-	for _, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
-		results, err := library.Search(reply.SearchRequest{Query: query})
+	for i, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
+		results, err := library.Search(reply.SearchRequest{Query: query, Memory: rank.NewMemory(i % 2 << 20)})
 		if err != nil {
 			return all.String(), err
 		}

@@ -1,12 +1,14 @@
 package rank
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/agnivade/levenshtein"
@@ -207,16 +209,95 @@ func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 	}
 }
 
-func TestMatcherSeesEveryTerm(t *testing.T) {
+func TestMatcherSeesJustTheTermsOfAText(t *testing.T) {
 	s := newRandomSite(t, 14, 30)
 	for _, page := range s.pages {
-		q := understand(newLexicon(s.library()), indextest.Words(s.Rand, 12), new(Result))
-		found, words := newMatcher(q).scan(new(digester).tokenize(page.Text)).found, wordsOf(page.Text)
-		for i, c := range q.concepts {
-			if only := setOf(i); only.without(found) == only && slices.ContainsFunc(c.variants, func(v variant) bool { return words[v.term] }) {
-				t.Fatalf("%v is in %s, but was not seen", c.variants, page.ID)
+		text := []byte(string(page.Text) + " ÉTÉ parseURL key_vault --dry-run Overwintering 陶芸 Kiln")
+		terms := map[string]bool{}
+		var splitter analysis.Splitter
+		for runs := analysis.NewRuns(text); runs.Next(); {
+			for _, term := range splitter.Split(runs.Bytes()) {
+				terms[string(term.Text)] = true
 			}
 		}
+		q := new(query)
+		for _, term := range append(strings.Fields(indextest.Words(s.Rand, 100)), "ete", "parseurl", "keyvault", "-dryrun", "overwintering", "overwinter", "陶芸", "kiln") {
+			q.concepts = append(q.concepts, &concept{variants: []variant{{term: term}}})
+		}
+		found := newMatcher(q).scan(new(digester).tokenize(text)).found
+		for i, c := range q.concepts {
+			if term, seen := c.variants[0].term, found.with(setOf(i)) == found; seen != terms[term] {
+				t.Fatalf("%q: in %s is %v, seen is %v", term, page.ID, terms[term], seen)
+			}
+		}
+	}
+}
+
+// randomRequest asks for words, with a slip in one of them or a phrase now and then.
+func (s randomSite) randomRequest() Request {
+	request := Request{Query: indextest.Words(s.Rand, 6), Limit: 1 + s.IntN(10)}
+	switch s.IntN(4) {
+	case 0:
+		request.Query = `"` + indextest.Word(s.Rand) + " " + indextest.Word(s.Rand) + `"`
+	case 1:
+		request.Query = request.Query[:len(request.Query)-1]
+	}
+	return request
+}
+
+func TestAMemoryChangesNothingAndKeepsToItsRoom(t *testing.T) {
+	a, b := newRandomSite(t, 16, 150), newRandomSite(t, 17, 40)
+	for _, room := range []int{2_000, 100_000, 100_000_000} {
+		memory := NewMemory(room)
+		var searching sync.WaitGroup
+		for range 100 {
+			request, indexes := a.randomRequest(), [][]*index.Index{{a.x}, {b.x}, {a.x, b.x}}[a.IntN(3)]
+			want := mustSearch(t, request, indexes...)
+			request.Memory = memory
+			searching.Go(func() {
+				for range 2 {
+					if got, err := Search(indexes, request); err != nil || !reflect.DeepEqual(got, want) {
+						t.Errorf("%q finds %v with %d bytes of memory, and %v with none: %v", request.Query, pageIDs(got), room, pageIDs(want), err)
+					}
+				}
+			})
+		}
+		searching.Wait()
+		size := 0
+		for _, p := range memory.kept {
+			size += p.size
+		}
+		if size != memory.used || size == 0 || size > room {
+			t.Errorf("a memory of %d bytes holds %d, and counts %d", room, size, memory.used)
+		}
+	}
+}
+
+func TestAMemorySparesTheStore(t *testing.T) {
+	info, pages := indextest.Load(t, indextest.Files{"kiln.md": "# Kiln\n\nFire it slowly.\n"}, site.Options{})
+	file := indextest.Bytes(t, info, pages)
+	x, err := index.FromBytes("kiln.idx", file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request := Request{Query: "slowly", Limit: 1, Memory: NewMemory(1 << 20)}
+	mustSearch(t, request, x)
+	clear(file[:x.Stats().Store])
+	request.Query = "fire"
+	if hits := mustSearch(t, request, x).Hits; len(hits) != 1 || !strings.Contains(hits[0].Excerpt, "Fire it slowly.") {
+		t.Errorf("got %+v", hits)
+	}
+}
+
+func TestASearchGoesOnToTheLaterCandidates(t *testing.T) {
+	files := indextest.Files{"other.md": "# Other\n\nOne glaze is named here, among very many other words that thin it out.\n"}
+	for i := range 2 * fewestCandidates {
+		files[fmt.Sprint("copy", i, ".md")] = "# Copy\n\nThe glaze goes on after the first firing, and that glaze must dry.\n"
+	}
+	x := indextest.Build(t, files)
+	few, all := mustSearch(t, Request{Query: "glaze", Limit: 5}, x), mustSearch(t, Request{Query: "glaze", Limit: mostCandidates}, x)
+	if !slices.Contains(pageIDs(few), "other") || !reflect.DeepEqual(few, all) {
+		t.Errorf("a short search finds %v, and a long one %v", pageIDs(few), pageIDs(all))
 	}
 }
 
@@ -225,11 +306,8 @@ func TestASecondCoreChangesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	defer func(usual int) { worthSharing = usual }(worthSharing)
 	worthSharing = 0
-	for i := range 100 {
-		request := Request{Query: indextest.Words(s.Rand, 6), Limit: 10}
-		if i%2 == 1 {
-			request.Query = `"` + indextest.Word(s.Rand) + " " + indextest.Word(s.Rand) + `"`
-		}
+	for range 100 {
+		request := s.randomRequest()
 		runtime.GOMAXPROCS(1)
 		alone := mustSearch(t, request, s.x)
 		runtime.GOMAXPROCS(2)

@@ -1,9 +1,7 @@
 package rank
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -30,6 +28,7 @@ type postingList struct {
 	decoded atomic.Pointer[[]index.Posting] // from their first use on, if there is a memory
 }
 
+// noLists serves for every term that an index lacks.
 var noLists termLists
 
 // Footprint is about how many bytes of memory the lists take once they are decoded.
@@ -54,7 +53,7 @@ func (l *lexicon) entry(term string) *entry {
 	}
 	e := &entry{byIndex: make([]*termLists, len(l.searchers))}
 	for i, s := range l.searchers {
-		found := recall(l.memory, part{index: l.indexes[i], term: term}, func() *termLists {
+		found := recall(l.memory, part{index: l.indexes[i], passage: theLists, term: term}, func() *termLists {
 			mentions, names := s.Mentions(term), s.Names(term)
 			if mentions.Count+names.Count == 0 {
 				return &noLists
@@ -103,75 +102,3 @@ func rarity(holding, all int) float64 {
 	return math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5))
 }
 
-// usage is a term with the number of pages that hold it.
-type usage struct {
-	term  string
-	pages int
-}
-
-func mostUsedFirst(a, b usage) int {
-	return cmp.Or(cmp.Compare(b.pages, a.pages), cmp.Compare(a.term, b.term))
-}
-
-// gather returns the terms that search finds in any index, the most used first.
-func (l *lexicon) gather(search func(s *index.Searcher, found func(term []byte, list index.List))) []usage {
-	var all []usage
-	for _, s := range l.searchers {
-		search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
-	}
-	if len(l.searchers) > 1 {
-		pages := map[string]int{}
-		for _, u := range all {
-			pages[u.term] += u.pages
-		}
-		all = all[:0]
-		for term, n := range pages {
-			all = append(all, usage{term, n})
-		}
-	}
-	slices.SortFunc(all, mostUsedFirst)
-	return all
-}
-
-func (l *lexicon) withStem(stem string) []usage {
-	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) { s.WithStem(stem, found) })
-}
-
-// A prefix that starts more terms than this is too short to say which of them was meant.
-const mostCompletions = 400
-
-// withPrefix returns the terms that are prefix and a wanted ending.
-func (l *lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) []usage {
-	return l.complete((*index.Searcher).WithPrefix, prefix, wanted)
-}
-
-// namesWithPrefix is withPrefix for the terms that name pages.
-func (l *lexicon) namesWithPrefix(prefix string, wanted func(ending []byte) bool) []usage {
-	return l.complete((*index.Searcher).NamesWithPrefix, prefix, wanted)
-}
-
-func (l *lexicon) complete(
-	walk func(*index.Searcher, string, func([]byte, index.List) bool), prefix string, wanted func(ending []byte) bool,
-) []usage {
-	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
-		seen := 0
-		walk(s, prefix, func(term []byte, list index.List) bool {
-			if len(term) > len(prefix) && wanted(term[len(prefix):]) {
-				found(term, list)
-			}
-			seen++
-			return seen < mostCompletions
-		})
-	})
-}
-
-// sharing returns the wanted words among those that lack at most missing of the trigrams of text.
-func (l *lexicon) sharing(text string, missing int, wanted func(word []byte, list index.List) bool) []usage {
-	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
-		s.Sharing(text, missing, func(word []byte, list index.List) {
-			if wanted(word, list) {
-				found(word, list)
-			}
-		})
-	})
-}

@@ -7,22 +7,28 @@ import (
 	"docgen/internal/index"
 )
 
-// Memory keeps the parts of indexes that searches have unpacked, so that later ones need not. It holds
-// nothing that depends on a query. It is safe for concurrent use, and a nil one keeps nothing.
+// Memory keeps the parts of indexes that searches have unpacked or looked up, so that later ones need
+// not. It holds no scores and no results. It is safe for concurrent use, and a nil one keeps nothing.
 type Memory struct {
 	mu         sync.RWMutex
 	kept       map[part]keptPart
 	room, used int
 }
 
-// part is a passage of a page, a page's record, or the lists of a term.
+// part names a piece of an index: by a page and its passage, or by a term.
 type part struct {
 	index         *index.Index
 	page, passage int32
 	term          string
 }
 
-const theRecord = -1 // in place of a passage
+// These stand in place of a passage.
+const (
+	theRecord = -1 - iota
+	theLists
+	theInflections
+	theLongForms
+)
 
 type keptPart struct {
 	value any
@@ -46,7 +52,8 @@ func (m *Memory) find(key part) any {
 	return m.kept[key].value
 }
 
-// recall returns a part, which nobody may change. One without a footprint is not kept.
+// recall returns a part, which nobody may change. One without a footprint is not kept: what an index
+// lacks is endless, and would crowd out what it holds.
 func recall[T interface{ Footprint() int }](m *Memory, key part, unpack func() T) T {
 	value, known := m.find(key).(T)
 	if !known {

@@ -77,7 +77,7 @@ func (in *interpreter) addLongForms(i int, c *concept) {
 		return
 	}
 	pages := in.lex.pages(text)
-	for _, long := range first(2, in.lex.namesWithPrefix(text, func(ending []byte) bool { return len(ending) > 1 && len(ending) <= 10 })) {
+	for _, long := range first(2, in.lex.longForms(text)) {
 		if 2*in.lex.pages(long.term) >= pages {
 			c.add(long.term, fit, 1)
 		}
