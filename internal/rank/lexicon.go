@@ -101,4 +101,3 @@ func rarity(holding, all int) float64 {
 	holding = min(holding, all)
 	return math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5))
 }
-
