@@ -15,6 +15,7 @@ type candidate struct {
 	total       float32
 	named       bool
 	passages    []scoredPassage // the best first
+	sifted      []option        // if it has been read out of turn
 }
 
 type scoredPassage struct {

@@ -147,16 +147,13 @@ func (c *chooser) readNext() {
 	options := c.ahead.result(c.read, func() []option { return c.optionsOf(from, c.read) })
 	for _, o := range options {
 		c.sawLiteral = c.sawLiteral || o.reading.literal > 0 || o.Named
-		for i := range c.chosen {
-			o.holdBack(&c.chosen[i])
-		}
-		if !o.isCrowdedOut() {
+		if o = o.after(c.chosen); !o.isCrowdedOut() {
 			c.options = append(c.options, o)
 		}
 	}
 	c.unread, c.tried, c.read = c.unread[1:], c.tried+1, c.read+min(1, len(options))
 	if c.tried == siftAfter && len(c.phrases) > 0 {
-		c.unread = c.sift(c.unread)
+		c.unread = c.sift(c.unread, c.chosen)
 	}
 	if len(c.unread) == 0 && c.further != nil {
 		c.list(*c.further)

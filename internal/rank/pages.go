@@ -75,6 +75,9 @@ func (r *pageReader) lacksPhrase(from *candidate, page *index.Record, number int
 
 // optionsOf returns the best passages of a page, when so many pages have been read before it.
 func (r *pageReader) optionsOf(from *candidate, before int) []option {
+	if from.sifted != nil && before >= closelyRead {
+		return from.sifted
+	}
 	page, wanted := r.recordOf(from), 1
 	if before < closelyRead && !from.named {
 		wanted = mostPassages
@@ -103,9 +106,10 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 	return first(mostHitsPerPage, options)
 }
 
-// sift drops the passages that lack a phrase. It goes in the order of the file, where neighbours
-// share a frame, which is ten times quicker than in the order of their scores.
-func (r *pageReader) sift(pages []candidate) []candidate {
+// sift reads all the pages at once, and keeps those that have the phrases and are no mere copies of the
+// chosen hits. It goes in the order of the file, where neighbours share a frame, which is ten times
+// quicker than in the order of their scores.
+func (r *pageReader) sift(pages []candidate, chosen []option) []candidate {
 	const pagesPerJob = 64
 	slices.SortFunc(pages, func(a, b candidate) int { return cmp.Or(a.index-b.index, a.page-b.page) })
 	jobs := slices.Collect(slices.Chunk(pages, pagesPerJob))
@@ -113,22 +117,20 @@ func (r *pageReader) sift(pages []candidate) []candidate {
 	if len(jobs) > 1 && hasIdleCore() {
 		second := r.twin()
 		defer second.release()
-		sifting.help(len(jobs), func(i int) []candidate { return second.withPhrases(jobs[i]) })
+		sifting.help(len(jobs), func(i int) []candidate { return second.withOptions(jobs[i], chosen) })
 		defer sifting.wait()
 	}
 	var kept []candidate
 	for i := range jobs {
-		kept = append(kept, sifting.result(i, func() []candidate { return r.withPhrases(jobs[i]) })...)
+		kept = append(kept, sifting.result(i, func() []candidate { return r.withOptions(jobs[i], chosen) })...)
 	}
 	slices.SortFunc(kept, bestFirst)
 	return kept
 }
 
-func (r *pageReader) withPhrases(pages []candidate) (kept []candidate) {
+func (r *pageReader) withOptions(pages []candidate, chosen []option) (kept []candidate) {
 	for _, c := range pages {
-		page := r.recordOf(&c)
-		c.passages = slices.DeleteFunc(slices.Clone(c.passages), func(p scoredPassage) bool { return r.lacksPhrase(&c, page, p.number) })
-		if len(c.passages) > 0 {
+		if c.sifted = r.optionsOf(&c, closelyRead); slices.ContainsFunc(c.sifted, func(o option) bool { return !o.after(chosen).isCrowdedOut() }) {
 			kept = append(kept, c)
 		}
 	}

@@ -32,6 +32,14 @@ func (o *option) holdBack(chosen *option) {
 	}
 }
 
+// after returns the option as it stands once some hits have been chosen.
+func (o option) after(chosen []option) option {
+	for i := range chosen {
+		o.holdBack(&chosen[i])
+	}
+	return o
+}
+
 // A reply shows no more than this many hits that say the same.
 const mostCopies = 3
 
