@@ -163,24 +163,25 @@ func (in *interpreter) correct(w *word, term string) {
 	w.text = term
 }
 
-// withAccents gives terms back the accents that the hits write them with.
+// withAccents spells each term as the first hit that shows it does.
 func withAccents(terms string, hits []Hit) string {
-	var splitter analysis.Splitter
 	spelled := strings.Fields(terms)
+	for i, term := range spelled {
+		spelled[i] = spellingIn(hits, term)
+	}
+	return strings.Join(spelled, " ")
+}
+
+func spellingIn(hits []Hit, term string) string {
+	var folded []byte
 	for _, hit := range hits {
-		text := []byte(hit.Page.Title + "\n" + hit.Excerpt)
-		if utf8.RuneCount(text) == len(text) {
-			continue
-		}
-		for runs := analysis.NewRuns(analysis.Normalize(text)); runs.Next(); {
-			if found := splitter.Split(runs.Bytes()); len(found) == 1 {
-				if i := slices.Index(spelled, string(found[0].Text)); i >= 0 {
-					spelled[i] = strings.ToLower(string(runs.Bytes()))
-				}
+		for word := range strings.FieldsFuncSeq(hit.Page.Title+"\n"+hit.Excerpt, func(c rune) bool { return !isInWord(c) }) {
+			if folded = analysis.Quoted(folded[:0], []byte(word)); string(folded) == term {
+				return strings.ToLower(word)
 			}
 		}
 	}
-	return strings.Join(spelled, " ")
+	return term
 }
 
 // split reads an unknown word as known words run together.

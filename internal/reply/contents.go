@@ -67,7 +67,7 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 		return "", false
 	}
 	entries = entries[nth-1:]
-	goOn := func(shown int) string { return goOnListing(s.prefix+folder, nth+shown, len(entries)-shown) }
+	goOn := func(shown int) string { return goOnListing(s.prefix+shownID(folder), nth+shown, len(entries)-shown) }
 	text, shown := fitLines(entries, room-len(head)-len(goOn(0))-moreDigits, s.line)
 	if shown < len(entries) {
 		text += goOn(shown)
@@ -98,7 +98,7 @@ func foldFolders(pages []listed, depth int) []listed {
 }
 
 func (s *shelf) line(e listed) string {
-	line := "[" + s.prefix + e.id + "]"
+	line := "[" + s.prefix + shownID(e.id) + "]"
 	if e.pages > 0 {
 		line += " (" + pageCount(e.pages) + ")"
 	} else if title := s.store.Record(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all

@@ -122,8 +122,11 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 	}
 	folder, by, _ := cutSuffix(id)
 	for _, s := range shelves {
-		if address, _ := s.pathOf(id); address == generate.ListName { // every page file links to it
+		switch address, _ := s.pathOf(folder); {
+		case address == generate.ListName: // every page file links to it
 			folder = ""
+		case shownID(address) != address:
+			folder = address
 		}
 		if text, found := s.contents(strings.Trim(folder, "/"), max(1, by.passage), room); found {
 			return text, nil

@@ -194,7 +194,7 @@ func withoutExtension(address string) string {
 func idsOf(places []place) string {
 	ids := make([]string, len(places))
 	for i, p := range places {
-		ids[i] = "[" + p.shelf.prefix + p.page.ID + "]"
+		ids[i] = "[" + p.shelf.prefix + shownID(p.page.ID) + "]"
 	}
 	return strings.Join(ids, " ")
 }
@@ -212,7 +212,7 @@ func (l *Library) wrongID(shelves []shelf, id string, alike []place) error {
 	var ids []string
 	for _, s := range shelves {
 		for _, pageID := range s.searcher.IDs() {
-			ids = append(ids, s.prefix+pageID)
+			ids = append(ids, s.prefix+shownID(pageID))
 		}
 	}
 	refs := readings(id)
@@ -275,7 +275,7 @@ func (p place) wrongSection() error {
 	if len(near) == 0 {
 		near = anchors[:min(len(anchors), 2*mostSuggested)]
 	}
-	id := p.shelf.prefix + p.page.ID
+	id := p.shelf.prefix + shownID(p.page.ID)
 	return fmt.Errorf("[%s] has no section %s; nearest: [%[1]s%[3]s]", id, quote(p.anchor), strings.Join(near, "] ["+id))
 }
 

@@ -135,10 +135,43 @@ func TestAPassageIsNotTakenForAPageOrSectionOfItsName(t *testing.T) {
 	checkHas(t, "the section", get(l, "old#kiln~2", 0), "A section.")
 }
 
-func TestACorrectionIsSpelledAsInTheDocs(t *testing.T) {
-	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{"konto.md": "# Konto\n\nLösenordet byts varje år.\n"})})
-	results, err := l.Search(SearchRequest{Query: "lösenordat"})
-	checkHas(t, "search", outcome(results, err), "Corrected: lösenordat -> lösenordet\n")
+func TestACorrectionIsSpelledAsInTheFirstHit(t *testing.T) {
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		"konto.md": "# Konto\n\nLösenordet byts varje år, som crème_brûlée.\n",
+		"en.md":    "# Definition\n\nA definition.\n",
+		"fr.md":    "# Une définition claire\n\nUne définition.\n",
+	})})
+	for typed, want := range map[string]string{"lösenordat": "lösenordet", "brulle": "brûlée", "definiton": "definition"} {
+		results, err := l.Search(SearchRequest{Query: typed})
+		checkHas(t, typed, outcome(results, err), "Corrected: "+typed+" -> "+want+"\n")
+	}
+}
+
+func TestAnIDWithASpaceAtItsEndCanBeGot(t *testing.T) {
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
+		" lead.md": "# Lead\n\nA walrus.\n", "lead.md": "# Other\n\nNone.\n", "trail .md": "# Trail\n\nA narwhal.\n", " sea/seal.md": "# Seal\n\nAn otter.\n",
+	})})
+	for _, word := range []string{"walrus", "narwhal", "otter"} {
+		results, err := l.Search(SearchRequest{Query: word})
+		checkHas(t, word, outcome(results, err), "%20")
+		checkHas(t, word, get(l, results.Hits[0].ID, 0), word)
+	}
+	checkHas(t, "contents", get(l, "", 0), "[%20lead]")
+	checkHas(t, "a folder", get(l, "%20sea/", 0), "[%20sea/seal]")
+}
+
+func TestTheCostOfAHitCountsTheHeaderThatGetRepeats(t *testing.T) {
+	header := "| " + strings.Repeat("Wide ", 100) + "| B |\n|---|---|\n"
+	rows := strings.Repeat("| a plain row | of the table |\n", 200)
+	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{"t.md": "# Table\n\n" + header + rows + "| zebra | z |\n" + rows})})
+	results, err := l.Search(SearchRequest{Query: "zebra"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	hit := results.Hits[0]
+	if size := len(get(l, hit.ID, 0)); max(size-hit.cost, hit.cost-size) > frameSize {
+		t.Errorf("the hit says %d bytes, and get gives %d", hit.cost, size)
+	}
 }
 
 func TestAPassageStandsAlone(t *testing.T) {

@@ -134,10 +134,11 @@ func (l *Library) hit(set Set, found rank.Hit) Hit {
 	page := found.Page
 	at := spanOfHit(page, found.Passage, found.Named)
 	at.in = idSpace{l.prefix(set), set.Index}
+	opening := page.Passages[passageAt(page, at.start)]
 	hit := Hit{
 		ID: at.id(), Source: page.Source, Title: page.Title, URL: at.url(), Snippet: found.Excerpt,
-		PageID: at.in.prefix + page.ID, Index: set.Index, Page: found.Number,
-		cost: min(at.end-at.start+len(at.url())+frameSize, defaultBytes), score: found.Score,
+		PageID: at.in.prefix + shownID(page.ID), Index: set.Index, Page: found.Number,
+		cost: min(len(opening.Lead)+len(opening.Opener)+at.end-at.start+len(at.url())+frameSize, defaultBytes), score: found.Score,
 	}
 	if !found.Named {
 		hit.trail = page.Trail(page.Passages[found.Passage].Start)

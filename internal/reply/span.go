@@ -98,8 +98,16 @@ func (s span) rest(offset int) span {
 	return s
 }
 
+// shownID writes an ID with a space at either end as a link, since get would trim the space.
+func shownID(id string) string {
+	if strings.TrimSpace(id) != id {
+		return site.EscapePath(id)
+	}
+	return id
+}
+
 func (s span) id() string {
-	id := s.page.ID
+	id := shownID(s.page.ID)
 	if s.section != wholePage {
 		id += "#" + s.page.Headings[s.section].Anchor
 	}
