@@ -53,18 +53,18 @@ func (w *wide) httpLoad(ctx context.Context) error {
 	defer empty.stop()
 
 	// The server keeps what it has read, so a few queries over and over are its best case.
-	broad, err := sampleOf(w.corpus, freshFiles)
+	broad, err := sampleOf(w.corpus, variedFiles)
 	if err != nil {
 		return err
 	}
-	fresh := make([]string, freshQueries)
-	for i := range fresh {
-		fresh[i] = broad.run(4)
+	varied := make([]string, variedQueries)
+	for i := range varied {
+		varied[i] = broad.run(4)
 	}
 	for _, kind := range []struct {
 		name  string
 		texts []string
-	}{{"the queries", w.queryTexts()}, {"ever new queries", fresh}} {
+	}{{"the queries", w.queryTexts()}, {"varied queries", varied}} {
 		calls := &rotation{calls: toolCalls("search", kind.texts, func(text string) object { return object{"query": text} })}
 		for _, clients := range []int{1, 8, 64} {
 			load := loadRow{Queries: kind.name, Clients: clients}
@@ -79,7 +79,7 @@ func (w *wide) httpLoad(ctx context.Context) error {
 	return nil
 }
 
-const freshFiles, freshQueries = 2000, 400_000
+const variedFiles, variedQueries = 2000, 400_000
 
 // rotation hands out calls in turn, to any number of clients.
 type rotation struct {
@@ -91,10 +91,10 @@ func (r *rotation) next() request { return r.calls[int(r.taken.Add(1))%len(r.cal
 
 // ratesInTurn alternates between the servers, so that both meet the same machine.
 func (w *wide) ratesInTurn(ours, empty string, calls *rotation, clients int) (ourRate, emptyRate float64, err error) {
-	rates := map[string][]float64{}
+	rates, turns := map[string][]float64{}, map[string]*rotation{ours: calls, empty: {calls: calls.calls}}
 	for range w.repeats {
 		for _, address := range []string{ours, empty} {
-			rate, err := callsPerSecond(address, calls, clients, w.load)
+			rate, err := callsPerSecond(address, turns[address], clients, w.load)
 			if err != nil {
 				return 0, 0, err
 			}

@@ -25,8 +25,8 @@ type Options struct {
 	PlantUMLURL string
 	// Version is what the server gives as its own.
 	Version string
-	// SearchMemory is how many bytes of recently read passages may be kept unpacked, which makes searches
-	// several times quicker. A server for many clients does well with [SharedSearchMemory].
+	// SearchMemory is how many bytes of unpacked passages and word lists searches may keep, which makes
+	// later ones quicker. A server for many clients does well with [SharedSearchMemory].
 	SearchMemory int
 	// Log hears of requests, reloads and failures. It may be nil.
 	Log *slog.Logger

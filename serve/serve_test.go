@@ -83,7 +83,7 @@ func buildKiln(t testing.TB) string {
 
 func open(t testing.TB, sources ...string) *Docs {
 	t.Helper()
-	docs, err := Open(sources, Options{})
+	docs, err := Open(sources, Options{SearchMemory: SharedSearchMemory})
 	must(t, err)
 	t.Cleanup(func() { must(t, docs.Close()) })
 	return docs

@@ -35,8 +35,9 @@ func answers(x *index.Index) (string, error) {
 		return "", err
 	}
 	var all strings.Builder
-	for i, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
-		results, err := library.Search(reply.SearchRequest{Query: query, Memory: rank.NewMemory(i % 2 << 20)})
+	memory := rank.NewMemory(1 << 20)
+	for _, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
+		results, err := library.Search(reply.SearchRequest{Query: query, Memory: memory, Explain: true})
 		if err != nil {
 			return all.String(), err
 		}
@@ -138,13 +139,28 @@ func TestTruncationUnderAMappingIsAnError(t *testing.T) {
 func TestALyingIndexSpoilsNoOtherSearch(t *testing.T) {
 	file := smallFile(t)
 	want, _ := answersOf(file)
-	parts := index.Parts(file)
-	clear(parts[index.PassageTablePart]) // all are now on the first page
-	if _, err := answersOf(index.Assemble(parts, 0)); !errors.Is(err, index.ErrDamaged) {
-		t.Errorf("error = %v", err)
+	// Some of these fail between two lists, with scores half added up.
+	for at := range index.Parts(file)[index.PostingPart] {
+		parts := index.Parts(file)
+		parts[index.PostingPart][at] = 0xff
+		if _, err := answersOf(index.Assemble(parts, 0)); err != nil && !errors.Is(err, index.ErrDamaged) {
+			t.Fatalf("with byte %d of the postings changed, error = %v", at, err)
+		}
+		if got, err := answersOf(file); got != want || err != nil {
+			t.Fatalf("a sound index now gives %v:\n%s", err, got)
+		}
 	}
-	if got, err := answersOf(file); got != want || err != nil {
-		t.Errorf("a sound index now gives %v:\n%s", err, got)
+}
+
+func TestAPassageOnTheWrongPageIsDamage(t *testing.T) {
+	const threeSections = "# Kiln\n\nHot.\n\n## Door\n\nShut.\n\n## Shelf\n\nFull.\n"
+	info, pages := indextest.Load(t, indextest.Files{"a.md": threeSections, "b.md": threeSections}, site.Options{})
+	for passage := range 6 {
+		parts := index.Parts(indextest.Bytes(t, info, pages))
+		parts[index.PassageTablePart][4+2*passage] ^= 1
+		if _, err := answersOf(index.Assemble(parts, 0)); !errors.Is(err, index.ErrDamaged) {
+			t.Errorf("with passage %d moved, error = %v", passage, err)
+		}
 	}
 }
 

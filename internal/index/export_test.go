@@ -27,7 +27,7 @@ func Assemble(parts [][]byte, searchVersionAhead uint32) []byte {
 	return file.Bytes()
 }
 
-const StoreParts, PassageTablePart = int(storeParts), int(passageTablePart)
+const StoreParts, PostingPart, PassageTablePart = int(storeParts), int(postingPart), int(passageTablePart)
 
 // Repack replaces the page stream of a one-frame file by what change makes of it.
 func Repack(parts [][]byte, change func(stream []byte)) {

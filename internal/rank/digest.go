@@ -50,7 +50,7 @@ type digest struct {
 	title, headings, lead stretch
 }
 
-// unit is a [span] with its tokens, made small for keeping.
+// unit is a [piece] with its tokens, made small for keeping.
 type unit struct {
 	text, tokens            stretch
 	labelTo                 int32 // where the label's tokens end
@@ -79,9 +79,9 @@ func (g *digester) digest(store *index.Reader, page *index.Record, number int) *
 	d := &digest{text: store.Text(page, p.Start, p.End)}
 	g.tokens = slices.Grow(g.tokens[:0], len(d.text)/4)
 	d.title, d.headings, d.lead = g.addAll(page.Title), g.addAll(page.Trail(p.Start)...), g.addAll(p.Lead)
-	spans := spansOf(d.text, p.Opener)
-	d.units = make([]unit, len(spans))
-	for i, s := range spans {
+	pieces := piecesOf(d.text, p.Opener)
+	d.units = make([]unit, len(pieces))
+	for i, s := range pieces {
 		u := unit{text: stretch{int32(s.start), int32(s.end)}, entry: int32(s.entry), kind: s.kind, hasLabel: s.label > s.start}
 		labelEnd := min(max(s.label, s.start), s.end)
 		u.tokens.from = g.next()

@@ -25,7 +25,7 @@ func (p *pageReader) excerpt(o option, place int) string {
 		e.covered, best = e.covered.with(e.foundIn(best)), best+1
 	}
 	if !e.show(best) {
-		return p.around(r.plain(best), max(room, min(longestUnit, 2*room)))
+		return p.around(r.plain(best), max(room, min(longestPiece, 2*room)))
 	}
 	entry := r.units[best].entry
 	if r.units[entry].hasLabel {

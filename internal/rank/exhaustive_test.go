@@ -273,6 +273,23 @@ func TestAMemoryChangesNothingAndKeepsToItsRoom(t *testing.T) {
 	}
 }
 
+func TestAMemoryStaysSmallHoweverLongItServes(t *testing.T) {
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	const room = 24 << 20
+	before, memory, random := heap(), NewMemory(room), rand.New(rand.NewPCG(18, 18))
+	for page := range int32(2_000_000) {
+		memory.keep(part{page: page}, keptPart{size: 1 + random.IntN(2000)})
+	}
+	if grown := heap() - before; grown > 300*len(memory.kept) {
+		t.Errorf("its %d parts, all empty, take %d bytes", len(memory.kept), grown)
+	}
+}
+
 func TestAMemorySparesTheStore(t *testing.T) {
 	info, pages := indextest.Load(t, indextest.Files{"kiln.md": "# Kiln\n\nFire it slowly.\n"}, site.Options{})
 	file := indextest.Bytes(t, info, pages)

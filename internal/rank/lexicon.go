@@ -53,7 +53,7 @@ func (l *lexicon) entry(term string) *entry {
 	}
 	e := &entry{byIndex: make([]*termLists, len(l.searchers))}
 	for i, s := range l.searchers {
-		found := recall(l.memory, part{index: l.indexes[i], passage: theLists, term: term}, func() *termLists {
+		found := recall(l.memory, part{index: l.indexes[i], kind: listsOfTerm, term: term}, func() *termLists {
 			mentions, names := s.Mentions(term), s.Names(term)
 			if mentions.Count+names.Count == 0 {
 				return &noLists

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"maps"
 	"strings"
 	"sync"
 
@@ -13,21 +14,25 @@ type Memory struct {
 	mu         sync.RWMutex
 	kept       map[part]keptPart
 	room, used int
+	drops      int // since the map was made
 }
 
-// part names a piece of an index: by a page and its passage, or by a term.
+// part names a piece of an index.
 type part struct {
 	index         *index.Index
-	page, passage int32
 	term          string
+	page, passage int32
+	kind          partKind
 }
 
-// These stand in place of a passage.
+type partKind int32
+
 const (
-	theRecord = -1 - iota
-	theLists
-	theInflections
-	theLongForms
+	pageRecord partKind = iota
+	passageDigest
+	listsOfTerm
+	inflectionsOfStem
+	longFormsOfWord
 )
 
 type keptPart struct {
@@ -68,7 +73,7 @@ func (m *Memory) keep(key part, p keptPart) {
 	if m == nil || p.size == 0 || p.size > m.room/4 {
 		return
 	}
-	const inMap = 100
+	const inMap = 150
 	p.size, key.term = p.size+inMap, strings.Clone(key.term)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -80,5 +85,12 @@ func (m *Memory) keep(key part, p keptPart) {
 		}
 		m.used -= dropped.size
 		delete(m.kept, other)
+		m.drops++
+	}
+	// A map whose keys keep changing grows without end, however few it holds.
+	if m.drops > 2*len(m.kept) {
+		fresh := make(map[part]keptPart, len(m.kept))
+		maps.Copy(fresh, m.kept)
+		m.kept, m.drops = fresh, 0
 	}
 }

@@ -53,7 +53,7 @@ func (r *pageReader) storeOf(i int) *index.Reader {
 }
 
 func (l library) recordKey(of *candidate) part {
-	return part{index: l.indexes[of.index], page: int32(of.page), passage: theRecord}
+	return part{index: l.indexes[of.index], page: int32(of.page), kind: pageRecord}
 }
 
 func (r *pageReader) recordOf(from *candidate) *index.Record {
@@ -63,7 +63,7 @@ func (r *pageReader) recordOf(from *candidate) *index.Record {
 }
 
 func (r *pageReader) digestOf(from *candidate, page *index.Record, number int) *digest {
-	return recall(r.memory, part{index: r.indexes[from.index], page: int32(from.page), passage: int32(number)}, func() *digest {
+	return recall(r.memory, part{index: r.indexes[from.index], page: int32(from.page), passage: int32(number), kind: passageDigest}, func() *digest {
 		return r.digest(r.storeOf(from.index), page, number)
 	})
 }

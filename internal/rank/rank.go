@@ -47,9 +47,9 @@ type Concept struct {
 
 // Hit is a passage of a page.
 type Hit struct {
-	Index   int // position among the indexes searched
-	Number  int // of the page in its index
-	Page    *index.Record
+	Index   int           // position among the indexes searched
+	Number  int           // of the page in its index
+	Page    *index.Record // other searches may share it
 	Passage int
 	// Named is set when the query asks for the page as a whole rather than for something in it.
 	Named   bool

@@ -45,9 +45,9 @@ func (l *lexicon) gather(search termSearch) usages {
 }
 
 // related is gather for what every word is asked, which is worth keeping. Nobody may change the result.
-func (l *lexicon) related(relation int32, word string, search termSearch) usages {
+func (l *lexicon) related(kind partKind, word string, search termSearch) usages {
 	return l.merge(func(i int) usages {
-		return recall(l.memory, part{index: l.indexes[i], passage: relation, term: word}, func() usages { return search.in(l.searchers[i]) })
+		return recall(l.memory, part{index: l.indexes[i], kind: kind, term: word}, func() usages { return search.in(l.searchers[i]) })
 	})
 }
 
@@ -69,12 +69,12 @@ func (l *lexicon) merge(ofIndex func(i int) usages) (all usages) {
 }
 
 func (l *lexicon) withStem(stem string) usages {
-	return l.related(theInflections, stem, func(s *index.Searcher, found func([]byte, index.List)) { s.WithStem(stem, found) })
+	return l.related(inflectionsOfStem, stem, func(s *index.Searcher, found func([]byte, index.List)) { s.WithStem(stem, found) })
 }
 
 // longForms returns the words of page names that a word could be short for.
 func (l *lexicon) longForms(word string) usages {
-	return l.related(theLongForms, word, completions((*index.Searcher).NamesWithPrefix, word, func(ending []byte) bool {
+	return l.related(longFormsOfWord, word, completions((*index.Searcher).NamesWithPrefix, word, func(ending []byte) bool {
 		return len(ending) > 1 && len(ending) <= 10
 	}))
 }

@@ -172,13 +172,20 @@ func withAccents(terms string, hits []Hit) string {
 	return strings.Join(spelled, " ")
 }
 
-func spellingIn(hits []Hit, term string) string {
+// spellingIn prefers the plain spelling, which may be a word of its own: "resume" beside "résumé".
+func spellingIn(hits []Hit, term string) (spelling string) {
 	var folded []byte
 	for _, hit := range hits {
-		for word := range strings.FieldsFuncSeq(hit.Page.Title+"\n"+hit.Excerpt, func(c rune) bool { return !isInWord(c) }) {
-			if folded = analysis.Quoted(folded[:0], []byte(word)); string(folded) == term {
-				return strings.ToLower(word)
+		for word := range strings.FieldsFuncSeq(strings.ToLower(hit.Page.Title+"\n"+hit.Excerpt), func(c rune) bool { return !isInWord(c) }) {
+			if word == term {
+				return term
 			}
+			if folded = analysis.Quoted(folded[:0], []byte(word)); string(folded) == term {
+				spelling = word
+			}
+		}
+		if spelling != "" {
+			return spelling
 		}
 	}
 	return term

@@ -255,7 +255,7 @@ func (p place) span() (span, error) {
 		return span{}, p.wrongSection()
 	}
 	whole := sectionSpan(p.page, section)
-	whole.in = idSpace{p.shelf.prefix, p.shelf.set.Index}
+	whole.in = idSpace{p.shelf.prefix, p.shelf.set}
 	narrowed, found := whole.narrow(p.by)
 	if !found {
 		return span{}, fmt.Errorf("[%s] has no passage %d, so the docs may have changed; get it whole", whole.id(), p.by.passage)

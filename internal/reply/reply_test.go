@@ -122,11 +122,14 @@ func TestAPassageIsNotTakenForAPageOrSectionOfItsName(t *testing.T) {
 		return filler + "Mind the " + word + ".\n\n" + strings.Repeat(filler, 3)
 	}
 	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
-		"old.md":    "# Old\n\n" + long("zebra") + "## Kiln\n\n" + long("giraffe") + "## Other {#kiln~2}\n\nA section.\n",
-		"old~2.md":  "# Copy\n\nA page.\n",
-		"old~02.md": "# Second copy\n\nA page.\n",
+		"old.md":           "# Old\n\n" + long("zebra") + "## Kiln\n\n" + long("giraffe") + "## Other {#kiln~2}\n\nA section.\n",
+		"git.md":           "# Git\n\nIntro.\n\n## HEAD\n\n" + long("walrus") + "## HEAD~2\n\nThe grandparent.\n\n## Tag\n\n" + long("otter"),
+		"git#tag~2.md":     "# Hash\n\nA page.\n",
+		"old~002/index.md": "# Folder\n\nA page.\n",
+		"old~2.md":         "# Copy\n\nA page.\n",
+		"old~02.md":        "# Second copy\n\nA page.\n",
 	})})
-	for word, id := range map[string]string{"zebra": "old~002", "giraffe": "old#kiln~02"} {
+	for word, id := range map[string]string{"zebra": "old~0002", "giraffe": "old#kiln~02", "walrus": "git#head~02", "otter": "git#tag~02"} {
 		results, err := l.Search(SearchRequest{Query: word})
 		checkHas(t, word, outcome(results, err), "["+id+"]")
 		checkHas(t, id, get(l, id, 0), "Mind the "+word)
@@ -138,10 +141,11 @@ func TestAPassageIsNotTakenForAPageOrSectionOfItsName(t *testing.T) {
 func TestACorrectionIsSpelledAsInTheFirstHit(t *testing.T) {
 	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
 		"konto.md": "# Konto\n\nLösenordet byts varje år, som crème_brûlée.\n",
+		"jobs.md":  "# Jobs\n\nAttach a résumé to resume the job.\n",
 		"en.md":    "# Definition\n\nA definition.\n",
 		"fr.md":    "# Une définition claire\n\nUne définition.\n",
 	})})
-	for typed, want := range map[string]string{"lösenordat": "lösenordet", "brulle": "brûlée", "definiton": "definition"} {
+	for typed, want := range map[string]string{"lösenordat": "lösenordet", "brulle": "brûlée", "definiton": "definition", "resumr": "resume"} {
 		results, err := l.Search(SearchRequest{Query: typed})
 		checkHas(t, typed, outcome(results, err), "Corrected: "+typed+" -> "+want+"\n")
 	}

@@ -133,7 +133,7 @@ func indexesOf(sets []Set) []*index.Index {
 func (l *Library) hit(set Set, found rank.Hit) Hit {
 	page := found.Page
 	at := spanOfHit(page, found.Passage, found.Named)
-	at.in = idSpace{l.prefix(set), set.Index}
+	at.in = idSpace{l.prefix(set), set}
 	opening := page.Passages[passageAt(page, at.start)]
 	hit := Hit{
 		ID: at.id(), Source: page.Source, Title: page.Title, URL: at.url(), Snippet: found.Excerpt,

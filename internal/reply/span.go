@@ -2,7 +2,6 @@ package reply
 
 import (
 	"net/url"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -31,7 +30,18 @@ type span struct {
 // idSpace is the IDs of one set.
 type idSpace struct {
 	prefix string
-	index  *index.Index
+	set    Set
+}
+
+// hasPage reports whether get would take all of id for the name of a page.
+func (in idSpace) hasPage(id string) (found bool) {
+	if searcher, err := in.set.Index.Searcher(); err == nil {
+		_ = in.set.Index.Read(func(r *index.Reader) { // get would report any damage
+			page, _ := (&shelf{set: in.set, searcher: searcher, store: r}).find(id, exactCase)
+			found = page != nil
+		})
+	}
+	return found
 }
 
 const wholePage = -1
@@ -121,20 +131,20 @@ func (s span) id() string {
 			number += strconv.Itoa(into)
 		}
 	}
-	for s.isTaken("~" + number) {
+	for s.isTaken(id, "~"+number) {
 		number = "0" + number
 	}
 	return s.in.prefix + id + "~" + number
 }
 
-// isTaken reports whether the span's ID with a suffix is that of another page or section, as "old~2" may be.
-func (s span) isTaken(suffix string) bool {
-	if s.section == wholePage {
-		_, found, _ := s.in.index.Find(s.page.ID + suffix) // get would report any damage
-		return found
+// isTaken reports whether the span's ID with a suffix names another page or section, as "old~2" may.
+func (s span) isTaken(id, suffix string) bool {
+	if s.section != wholePage {
+		if _, found := sectionNamed(s.page, s.page.Headings[s.section].Anchor+suffix); found {
+			return true
+		}
 	}
-	anchor := s.page.Headings[s.section].Anchor + suffix
-	return slices.ContainsFunc(s.page.Headings, func(h site.Heading) bool { return strings.EqualFold(h.Anchor, anchor) })
+	return s.in.hasPage(id + suffix)
 }
 
 func (s span) url() string {

@@ -7,58 +7,58 @@ import (
 	"docgen/internal/passage"
 )
 
-// span is the least of a passage that makes sense alone: a heading, a list item, a table row, a line
+// piece is the least of a passage that makes sense alone: a heading, a list item, a table row, a line
 // of code, a short paragraph, or a sentence of a long item or paragraph.
-type span struct {
+type piece struct {
 	start, end int
 	label      int // where the name that it opens with ends, if it has one
-	entry      int // the span that begins its item or paragraph
+	entry      int // the piece that begins its item or paragraph
 	kind       passage.Kind
 }
 
 // Items and paragraphs longer than this are taken by the sentence.
-const longestUnit = 420
+const longestPiece = 420
 
-func spansOf(text []byte, opener string) []span {
-	spans := make([]span, 0, 1+bytes.Count(text, []byte("\n"))-bytes.Count(text, []byte("\n\n")))
+func piecesOf(text []byte, opener string) []piece {
+	pieces := make([]piece, 0, 1+bytes.Count(text, []byte("\n"))-bytes.Count(text, []byte("\n\n")))
 	continues := false
 	for lines := passage.NewLines(text, opener); lines.Next(); {
 		end := lines.Body + len(lines.Text())
 		switch {
 		case lines.Kind == passage.Prose && continues:
-			spans[len(spans)-1].end = end
+			pieces[len(pieces)-1].end = end
 			continue
 		case lines.Kind == passage.Row:
-			spans = append(spans, span{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(spans)})
+			pieces = append(pieces, piece{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(pieces)})
 		case lines.Kind == passage.Blank || lines.Kind == passage.Rule || lines.Kind == passage.FenceOpen || lines.Kind == passage.FenceClose:
 		case end > lines.Body:
-			spans = append(spans, span{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(spans)})
+			pieces = append(pieces, piece{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(pieces)})
 		}
 		continues = lines.Kind == passage.Prose || lines.Kind == passage.Item
 	}
-	return bySentence(text, spans)
+	return bySentence(text, pieces)
 }
 
-func bySentence(text []byte, entries []span) []span {
-	if !slices.ContainsFunc(entries, func(s span) bool { return s.end-s.start > longestUnit }) {
+func bySentence(text []byte, entries []piece) []piece {
+	if !slices.ContainsFunc(entries, func(p piece) bool { return p.end-p.start > longestPiece }) {
 		return entries
 	}
-	spans := make([]span, 0, len(entries)+8)
-	for _, s := range entries {
-		s.entry = len(spans)
-		for long := s.end-s.start > longestUnit && s.kind != passage.Code; long; {
-			n := sentenceLength(text[s.start:s.end])
-			if s.start+n == s.end {
+	pieces := make([]piece, 0, len(entries)+8)
+	for _, p := range entries {
+		p.entry = len(pieces)
+		for long := p.end-p.start > longestPiece && p.kind != passage.Code; long; {
+			n := sentenceLength(text[p.start:p.end])
+			if p.start+n == p.end {
 				break
 			}
-			sentence := s
-			sentence.end = s.start + n
-			spans = append(spans, sentence)
-			s.start += n
+			sentence := p
+			sentence.end = p.start + n
+			pieces = append(pieces, sentence)
+			p.start += n
 		}
-		spans = append(spans, s)
+		pieces = append(pieces, p)
 	}
-	return spans
+	return pieces
 }
 
 // Anything shorter that ends in a full stop is taken for an abbreviation or a fragment.
