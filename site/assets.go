@@ -38,7 +38,7 @@ func (l *linker) toOther(ref reference) clean.Target {
 	isAsset := slices.ContainsFunc(l.rules.Assets, func(dir string) bool { return l.exists(filepath.Join(dir, route)) })
 	isAsset = isAsset || ref.vouchedFor || isOwnOutput(route) || l.rules.Serves != nil && l.rules.Serves(route)
 	if !isFolder && !isAsset {
-		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), &pageHint{l.Site, l.from, strings.Clone(ref.path), route})
+		l.warn(ref, fmt.Sprintf("broken link %q: no such page or file", ref.written), l.pageHint(l.from, ref.path, route))
 	}
 	if !isAsset && (l.rules.Unrendered && (ref.path[0] == '/' || l.climbsOut(ref)) || project.IsMarkdown(ref.path)) {
 		return clean.Target{}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/diag"
+	"docgen/internal/suggest"
 	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 )
@@ -81,7 +82,7 @@ func mendPattern(glob string, files []string) string {
 	}
 	glob = strings.Trim(glob, "/")
 	if _, below, _ := strings.Cut(glob, "/"); !strings.HasPrefix(below, "*") && matches("/"+below) {
-		return fmt.Sprintf("did you mean %q?", below)
+		return suggest.Question(below)
 	}
 	known := map[string]bool{}
 	for _, name := range files {

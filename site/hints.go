@@ -1,11 +1,9 @@
 package site
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"docgen/internal/suggest"
 	"docgen/site/internal/project"
@@ -13,92 +11,80 @@ import (
 )
 
 func didYouMean(wrong string, names []string) string {
-	if nearest := suggest.Nearest(wrong, names, 1); len(nearest) > 0 {
-		return fmt.Sprintf("did you mean %q?", nearest[0])
+	return suggest.Question(strings.Join(suggest.Nearest(wrong, names, 1), ""))
+}
+
+func (s *Site) fragmentsOf(page *entry) []string {
+	names := s.anchorsOf(page).Names()
+	for i := range names {
+		names[i] = "#" + names[i]
 	}
-	return ""
+	return names
 }
 
 // anchorHint finds the anchor that a broken fragment may have meant.
-type anchorHint struct {
-	site     *Site
-	page     *entry
-	fragment string
+func (s *Site) anchorHint(page *entry, fragment string) func() string {
+	wrong := "#" + fragment
+	return func() string { return suggest.Question(s.targets().fragments.Correct(page, wrong)) }
 }
 
-func (h *anchorHint) String() string {
-	var names []string
-	for _, name := range h.site.anchorsOf(h.page).Names() {
-		names = append(names, "#"+name)
-	}
-	return didYouMean("#"+h.fragment, names)
+// pageHint finds the published page that a broken link may have meant.
+func (s *Site) pageHint(from *entry, written, route string) func() string {
+	written = strings.Clone(written) // or it would keep its page in memory
+	return func() string { return suggest.Question(s.rightLink(from, written, route)) }
 }
 
-// pageHint finds the published page that a broken link may have meant, and writes it in the link's
-// own style: as a file or as an address.
-type pageHint struct {
-	site        *Site
-	from        *entry
-	path, route string
-}
-
-func (h *pageHint) String() string {
-	s := h.site
-	ext := path.Ext(h.path)
-	if ext != "" && ext != ".html" && !project.IsMarkdown(h.path) && len(ext) <= len(".jpeg") {
+// rightLink is in the broken link's own style, a file or an address, or "".
+func (s *Site) rightLink(from *entry, written, route string) string {
+	ext := path.Ext(written)
+	if ext != "" && ext != ".html" && !project.IsMarkdown(written) && len(ext) <= len(".jpeg") {
 		return "" // an image or a download
 	}
-	asFile := s.rules.Unrendered || project.IsMarkdown(h.path) && h.path[0] != '/'
+	asFile := s.rules.Unrendered || project.IsMarkdown(written) && written[0] != '/'
 	var to *entry
 	if asFile {
-		to = s.targets().fileNames().nearest(urlpath.FileKey(path.Join(path.Dir(s.sourceName(h.from.Path)), h.path)))
+		to = s.targets().fileNames().nearest(urlpath.FileKey(path.Join(path.Dir(s.sourceName(from.Path)), written)))
 	} else {
-		to = s.targets().routeNames().nearest(urlpath.Key(h.route))
+		to = s.targets().routeNames().nearest(urlpath.Key(route))
 	}
 	if to == nil {
 		return ""
 	}
-	right := "/" + to.Route
-	if rel, err := filepath.Rel(filepath.Dir(h.from.Path), to.Path); asFile && err == nil {
-		right = filepath.ToSlash(rel)
-	} else if !s.rules.LinksOmitBase {
-		right = strings.TrimSuffix(s.base.paths[0], "/") + right
+	if rel, err := filepath.Rel(filepath.Dir(from.Path), to.Path); asFile && err == nil {
+		return filepath.ToSlash(rel)
 	}
-	return fmt.Sprintf("did you mean %q?", right)
+	if s.rules.LinksOmitBase {
+		return "/" + to.Route
+	}
+	return strings.TrimSuffix(s.base.paths[0], "/") + "/" + to.Route
 }
 
 // pageNames holds one name of each published page, to compare broken links with.
 type pageNames struct {
-	all      []string
-	byFolder map[string][]string
-	pages    map[string]*entry
-	answers  sync.Map // wrong name -> *entry: one dead link is often on every page
+	pages   map[string]*entry
+	speller *suggest.Speller[string] // by folder
 }
 
+// anyFolder is no result of path.Dir.
+const anyFolder = ""
+
 func namePages(pages []*entry, name func(*entry) string) *pageNames {
-	n := &pageNames{byFolder: map[string][]string{}, pages: map[string]*entry{}}
+	named, byFolder := map[string]*entry{}, map[string][]string{}
 	for _, e := range pages {
-		if key := name(e); n.pages[key] == nil {
-			n.all, n.pages[key] = append(n.all, key), e
-			n.byFolder[path.Dir(key)] = append(n.byFolder[path.Dir(key)], key)
+		if key := name(e); named[key] == nil && key != "" {
+			named[key] = e
+			for _, folder := range [...]string{path.Dir(key), anyFolder} {
+				byFolder[folder] = append(byFolder[folder], key)
+			}
 		}
 	}
-	return n
+	return &pageNames{named, suggest.NewSpeller(func(folder string) []string { return byFolder[folder] })}
 }
 
 // nearest looks in the folder that the link names, and only then everywhere.
 func (n *pageNames) nearest(wrong string) *entry {
-	answer, known := n.answers.Load(wrong)
-	if !known {
-		names := suggest.Nearest(wrong, n.byFolder[path.Dir(wrong)], 1)
-		if names == nil {
-			names = suggest.Nearest(wrong, n.all, 1)
-		}
-		if names != nil {
-			answer = n.pages[names[0]]
-		}
-		n.answers.Store(wrong, answer)
+	if page := n.pages[n.speller.Correct(path.Dir(wrong), wrong)]; page != nil {
+		return page
 	}
-	page, _ := answer.(*entry)
-	return page
+	return n.pages[n.speller.Correct(anyFolder, wrong)]
 }

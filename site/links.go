@@ -255,7 +255,7 @@ func (l *linker) anchor(to *entry, ref reference) string {
 		anchor, ok = l.termAnchorsOf(to).Find(ref.fragment)
 	}
 	if !ok && !isBrowserFragment(ref.fragment) {
-		l.warn(ref, fmt.Sprintf("broken link %q: the page has no such anchor", ref.written), &anchorHint{l.Site, to, strings.Clone(ref.fragment)})
+		l.warn(ref, fmt.Sprintf("broken link %q: the page has no such anchor", ref.written), l.anchorHint(to, ref.fragment))
 		anchor = ref.fragment
 	}
 	if anchor == "" {
@@ -269,6 +269,6 @@ func isBrowserFragment(fragment string) bool {
 	return strings.EqualFold(strings.TrimPrefix(fragment, "_"), "top") || strings.HasPrefix(fragment, ":~:")
 }
 
-func (l *linker) warn(ref reference, text string, hint fmt.Stringer) {
+func (l *linker) warn(ref reference, text string, hint func() string) {
 	l.report(diag.Finding{Pos: l.text.Pos(ref.offset), Text: text, Hint: hint})
 }

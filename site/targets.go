@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"docgen/internal/suggest"
 	"docgen/site/internal/project"
 	"docgen/site/internal/urlpath"
 
@@ -20,6 +21,7 @@ type targets struct {
 	byRoute func() map[string]*entry   // by route or alias, and by their Key; nil for a mere folder
 
 	fileNames, routeNames func() *pageNames
+	fragments             *suggest.Speller[*entry]
 
 	exists sync.Map // path -> bool, for files that are not pages
 }
@@ -46,6 +48,7 @@ func (s *Site) listTargets() *targets {
 	return &targets{
 		fileNames:  names(func(e *entry) string { return urlpath.FileKey(s.sourceName(e.Path)) }),
 		routeNames: names(func(e *entry) string { return urlpath.Key(e.Route) }),
+		fragments:  suggest.NewSpeller(s.fragmentsOf),
 		byFile:     group(func(e *entry) string { return urlpath.FileKey(filepath.ToSlash(e.Path)) }),
 		byRel:      group(func(e *entry) string { return e.Variant + "/" + urlpath.FileKey(e.Rel) }),
 		byRoute:    sync.OnceValue(func() map[string]*entry { return listRoutes(all) }),

@@ -65,7 +65,7 @@ func (c *comparison) unknownPage(name string, query Query) diag.Finding {
 	}
 	fix := "give its source file, relative to the folder that was built"
 	if near := suggest.Nearest(name, sources, 1); near != nil {
-		fix = fmt.Sprintf("did you mean %q?", near[0])
+		fix = suggest.Question(near[0])
 	}
 	return diag.Finding{Pos: query.at, Severity: diag.Error, Text: fmt.Sprintf("the index has no page %q", name), Fix: fix}
 }

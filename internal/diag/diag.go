@@ -3,7 +3,6 @@ package diag
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,13 +39,13 @@ type Finding struct {
 	Fix      string
 	// Hint stands in for a Fix that is costly to work out, such as "did you mean". It is asked only
 	// when the finding is shown, and may answer "".
-	Hint fmt.Stringer
+	Hint func() string
 }
 
 // Message is the finding without its place.
 func (f Finding) Message() string {
 	if f.Hint != nil {
-		f.Fix = f.Hint.String()
+		f.Fix = f.Hint()
 	}
 	if f.Fix == "" {
 		return f.Text

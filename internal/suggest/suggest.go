@@ -3,10 +3,9 @@ package suggest
 
 import (
 	"cmp"
-	"math/bits"
+	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -18,73 +17,78 @@ const maxLength = 512
 // not count. Names may be slash-separated paths: one in another folder whose last part is close is
 // suggested too.
 func Nearest(wrong string, names []string, limit int) []string {
+	s := newSearch(wrong, limit)
+	for _, text := range names {
+		s.consider(new(newName(text)))
+	}
+	return s.nearest()
+}
+
+// Question offers a name as the way to fix a fault. It is "" for no name.
+func Question(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("did you mean %q?", name)
+}
+
+type name struct {
+	written     string
+	whole, last spelling
+}
+
+func newName(text string) name {
+	return name{text, spell(text), spell(text[strings.LastIndexByte(text, '/')+1:])}
+}
+
+// search keeps the names nearest to a wrong one. Of equals, it keeps the earliest.
+type search struct {
+	wrong            name
+	tolerance, limit int
+	best             []match
+}
+
+type match struct {
+	name           string
+	cost, distance int
+}
+
+func (m match) compare(other match) int {
+	return cmp.Or(m.cost-other.cost, m.distance-other.distance)
+}
+
+func newSearch(wrong string, limit int) *search {
 	if wrong == "" || len(wrong) > maxLength {
-		return nil
+		return &search{}
 	}
-	type match struct {
-		name           string
-		cost, distance int
+	n := newName(wrong)
+	return &search{wrong: n, tolerance: min((n.last.length+1)/3, 5), limit: limit}
+}
+
+func (s *search) consider(n *name) {
+	if s.limit == 0 {
+		return
 	}
-	whole := newPattern(strings.ToLower(wrong))
-	last := newPattern(lastPart(whole.text))
-	var matches []match
-	for _, name := range names {
-		// Folders that agree must not make up for last parts that do not.
-		cost, ok := last.distance(lastPart(name), last.tolerance)
-		if !ok {
-			if cost, ok = whole.distance(name, min(2, last.tolerance)); !ok {
-				continue
-			}
+	// Folders that agree must not make up for last parts that do not.
+	cost, ok := s.wrong.last.slipsTo(&n.last, s.tolerance)
+	if !ok {
+		if cost, ok = s.wrong.whole.slipsTo(&n.whole, min(2, s.tolerance)); !ok {
+			return
 		}
-		distance := levenshtein.ComputeDistance(whole.text, strings.ToLower(name))
-		matches = append(matches, match{name, min(distance, cost+2), distance})
 	}
-	slices.SortStableFunc(matches, func(a, b match) int {
-		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(a.distance, b.distance))
-	})
-	var nearest []string
-	for _, m := range matches[:min(limit, len(matches))] {
-		nearest = append(nearest, m.name)
+	least := s.wrong.whole.fewestEditsTo(&n.whole)
+	if len(s.best) == s.limit && s.best[s.limit-1].compare(match{cost: min(least, cost+2), distance: least}) <= 0 {
+		return
 	}
-	return nearest
+	distance := levenshtein.ComputeDistance(s.wrong.whole.text, n.whole.text)
+	s.best = append(s.best, match{n.written, min(distance, cost+2), distance})
+	slices.SortStableFunc(s.best, match.compare)
+	s.best = s.best[:min(s.limit, len(s.best))]
 }
 
-func lastPart(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
-
-type pattern struct {
-	text      string
-	length    int
-	letters   uint64
-	tolerance int
-}
-
-func newPattern(text string) pattern {
-	length := utf8.RuneCountInString(text)
-	return pattern{text, length, letterSet(text), min((length+1)/3, 5)}
-}
-
-// distance returns the edit distance to name if it is at most limit. Most names are ruled out by
-// their length or their letters, since each letter that only one side has takes an edit.
-func (p pattern) distance(name string, limit int) (int, bool) {
-	gap := utf8.RuneCountInString(name) - p.length
-	if gap > limit || -gap > limit {
-		return 0, false
+func (s *search) nearest() (names []string) {
+	for _, m := range s.best {
+		names = append(names, m.name)
 	}
-	name = strings.ToLower(name)
-	letters := letterSet(name)
-	if bits.OnesCount64(letters&^p.letters) > limit || bits.OnesCount64(p.letters&^letters) > limit {
-		return 0, false
-	}
-	d := levenshtein.ComputeDistance(p.text, name)
-	if d == 2 && gap == 0 && letters == p.letters {
-		d = 1 // two letters swapped, the commonest slip
-	}
-	return d, d <= limit
-}
-
-func letterSet(s string) (set uint64) {
-	for _, r := range s {
-		set |= 1 << (r % 64)
-	}
-	return set
+	return names
 }

@@ -30,12 +30,13 @@ type Includes struct {
 	report   func(diag.Finding)
 	secrecy  func(front project.Value) string
 	withheld map[string]bool
+	files    *suggest.Speller[string] // by folder
 }
 
 // NewIncludes returns the includes of a site, whose faults go to report. secrecy tells from a
 // file's front matter why its text must stay unseen, or "" if it need not.
 func NewIncludes(p *project.Project, report func(diag.Finding), secrecy func(project.Value) string) *Includes {
-	return &Includes{project: p, report: report, secrecy: secrecy, withheld: map[string]bool{}}
+	return &Includes{project: p, report: report, secrecy: secrecy, withheld: map[string]bool{}, files: suggest.NewSpeller(p.List)}
 }
 
 // Withhold bars a page that is a draft or private by the site's config. Call it before any page is expanded.
@@ -102,7 +103,8 @@ func (x *Includer) choose(inc Include) *source.Text {
 	case errors.Is(err, project.ErrOutside):
 		return x.Refuse(inc, "it is outside the project", "move it into the project")
 	case errors.Is(err, fs.ErrNotExist):
-		return x.Refuse(inc, "there is no such file", x.similarFile(inc))
+		x.site.reportMissing(inc.At, inc.Name, inc.Path)
+		return nil
 	case err != nil:
 		return x.Refuse(inc, err.Error(), "")
 	case !x.Spend(inc.At, len(file.Bytes)):
@@ -173,16 +175,20 @@ func (x *Includer) InsertHere(out *source.Builder, text *source.Text) {
 
 // Refuse reports why an include is left out, and returns nil.
 func (x *Includer) Refuse(inc Include, why, fix string) *source.Text {
-	x.site.report(diag.Finding{Pos: inc.At, Text: fmt.Sprintf("cannot include %q: %s", inc.Name, why), Fix: fix})
+	x.site.report(diag.Finding{Pos: inc.At, Text: refusal(inc.Name, why), Fix: fix})
 	return nil
 }
 
-func (x *Includer) similarFile(inc Include) string {
-	near := suggest.Nearest(filepath.Base(inc.Path), x.site.project.List(filepath.Dir(inc.Path)), 1)
-	if len(near) == 0 {
+func refusal(name, why string) string { return fmt.Sprintf("cannot include %q: %s", name, why) }
+
+func (in *Includes) reportMissing(at diag.Pos, name, path string) {
+	in.report(diag.Finding{Pos: at, Text: refusal(name, "there is no such file"), Hint: func() string {
+		wrong := filepath.Base(path)
+		if right := in.files.Correct(filepath.Dir(path), wrong); right != "" {
+			return suggest.Question(strings.TrimSuffix(name, wrong) + right)
+		}
 		return ""
-	}
-	return fmt.Sprintf("did you mean %q?", strings.TrimSuffix(inc.Name, filepath.Base(inc.Path))+near[0])
+	}})
 }
 
 // Spend counts text that expansion adds to the page, and reports whether it is within the limit.

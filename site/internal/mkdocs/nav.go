@@ -40,6 +40,7 @@ type navigation struct {
 	pages    map[string]*plan.Doc // by Rel
 	children map[string][]string  // the paths of the pages and folders in a folder
 	entered  map[string]bool      // a folder is listed once, whoever names it again
+	speller  *suggest.Speller[*navigation]
 	err      error
 }
 
@@ -52,6 +53,7 @@ type navSource struct {
 
 func newNavigation(m *Site, variant string, docs []*plan.Doc) *navigation {
 	n := &navigation{Site: m, variant: variant, pages: plan.ByRel(docs), children: map[string][]string{}, entered: map[string]bool{}}
+	n.speller = suggest.NewSpeller(func(n *navigation) []string { return slices.Sorted(maps.Keys(n.pages)) })
 	for rel := range n.pages {
 		for known := false; !known && rel != "."; rel = path.Dir(rel) {
 			_, known = n.children[path.Dir(rel)]
@@ -237,8 +239,8 @@ func (n *navigation) reportMissing(s navSource, entry plan.NavEntry) {
 		finding.Text, finding.Fix = "the pages of "+entry.Target+" are left out", "build that site by itself"
 	case path.Ext(entry.Target) == ".md" && !strings.Contains(entry.Target, ":") && !n.Uses("i18n") && !n.Uses("gen-files"):
 		finding.Text = "the navigation names " + entry.Target + ", which does not exist"
-		if near := suggest.Nearest(s.resolve(entry), slices.Sorted(maps.Keys(n.pages)), 1); len(near) > 0 {
-			finding.Fix = "did you mean " + strings.TrimPrefix(near[0], s.dir+"/") + "?"
+		finding.Hint = func() string {
+			return suggest.Question(strings.TrimPrefix(n.speller.Correct(n, s.resolve(entry)), s.dir+"/"))
 		}
 	default:
 		return
