@@ -107,9 +107,8 @@ func chooseCategory(wanted string, categories []string) (string, error) {
 	if slices.Contains(categories, wanted) {
 		return wanted, nil
 	}
-	loose := func(name string) string {
-		return strings.TrimSuffix(strings.NewReplacer("-", "", "_", "", " ", "", "/", "").Replace(strings.ToLower(name)), "s")
-	}
+	joined := strings.NewReplacer("-", "", "_", "", " ", "", "/", "")
+	loose := func(name string) string { return strings.TrimSuffix(joined.Replace(strings.ToLower(name)), "s") }
 	for _, category := range categories {
 		if loose(category) == loose(wanted) {
 			return category, nil

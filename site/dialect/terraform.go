@@ -188,10 +188,8 @@ func (t *terraformSite) RewriteLink(_ *plan.Doc, destination string) string {
 
 // Expand turns the callouts "-> ", "~> " and "!> " into paragraphs with a label.
 func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
-	var out source.Builder
-	code := source.LazyCode(body.Bytes)
+	text, out, code := body.Bytes, body.Edit(), source.LazyCode(body.Bytes)
 	indentedCode := sync.OnceValue(func() source.Code { return clean.IndentedCode(body.Bytes) })
-	text, copied := body.Bytes, 0
 	for at := 0; ; at++ {
 		i := bytes.IndexByte(text[at:], '>')
 		if i < 0 {
@@ -207,17 +205,12 @@ func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 		if code().Contains(at) || mayBeCode && indentedCode().Contains(at) {
 			continue
 		}
-		out.Copy(body, copied, at-1)
 		rest := bytes.TrimLeft(text[at+1:], " ")
-		copied = len(text) - len(rest)
-		if !hasCalloutLabel(rest) {
-			out.WriteString(label)
+		if hasCalloutLabel(rest) {
+			label = ""
 		}
+		out.Replace(at-1, len(text)-len(rest), label)
 	}
-	if copied == 0 {
-		return body
-	}
-	out.Copy(body, copied, len(text))
 	return out.Text()
 }
 

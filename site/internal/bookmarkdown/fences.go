@@ -21,8 +21,7 @@ var (
 
 // fences drops hidden lines from code, and opens the fences that are admonitions.
 func (b *Book) fences(text *source.Text, depth int) *source.Text {
-	var out source.Builder
-	copied := 0
+	out := text.Edit()
 	for _, fence := range source.FindCode(text.Bytes) {
 		if !fence.Fence {
 			continue
@@ -33,26 +32,18 @@ func (b *Book) fences(text *source.Text, depth int) *source.Text {
 		switch {
 		case len(words) == 0:
 		case words[0] == "admonish" && b.Admonish && depth < maxNesting:
-			out.Copy(text, copied, fence.Start+len(prefix))
-			out.WriteString(admonishLabel(info) + "\n")
-			markup.EndBlock(&out, prefix)
+			out.Replace(fence.Start+len(prefix), fence.End, admonishLabel(info)+"\n")
+			markup.EndBlock(&out.Builder, prefix)
 			out.Append(b.fences(body, depth+1))
-			markup.EndBlock(&out, prefix)
-			copied = fence.End
+			markup.EndBlock(&out.Builder, prefix)
 		case words[0] == "rust":
-			out.Copy(text, copied, fence.BodyStart)
-			copyShownRust(&out, body, prefix)
-			copied = fence.BodyEnd
+			out.Cut(fence.BodyStart, fence.BodyEnd)
+			copyShownRust(&out.Builder, body, prefix)
 		case b.hidePrefix(words) != "":
-			out.Copy(text, copied, fence.BodyStart)
-			copyShown(&out, body, prefix, b.hidePrefix(words))
-			copied = fence.BodyEnd
+			out.Cut(fence.BodyStart, fence.BodyEnd)
+			copyShown(&out.Builder, body, prefix, b.hidePrefix(words))
 		}
 	}
-	if copied == 0 {
-		return text
-	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 

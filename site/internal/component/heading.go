@@ -22,9 +22,7 @@ func PlainText(label string) string {
 // pinAnchors spells out the anchor of each heading that holds a tag. A generator makes anchors
 // before a component has added its words.
 func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
-	var out source.Builder
-	code := source.LazyCode(text.Bytes)
-	copied := 0
+	out, code := text.Edit(), source.LazyCode(text.Bytes)
 	for at, line := range markup.Lines(text.Bytes) {
 		words := bytes.TrimLeft(line, "#")
 		if len(words) == len(line) || !bytes.HasPrefix(words, []byte(" ")) || !bytes.Contains(words, []byte("<")) ||
@@ -38,18 +36,12 @@ func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 			continue
 		}
 		end := start + len(words)
-		out.Copy(text, copied, end)
-		out.WriteString(" {#" + anchor)
+		out.Replace(end, end, " {#"+anchor)
 		if start-at == len("# ") {
 			out.WriteString(strings.Repeat(" "+source.BadgeClass, bytes.Count(finalBadges().Find(words), []byte("<"))))
 		}
 		out.WriteString("}")
-		copied = end
 	}
-	if copied == 0 {
-		return text
-	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 

@@ -62,10 +62,10 @@ func reindent(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("\n ")) && !bytes.Contains(text.Bytes, []byte("\n\t")) && indentOf(text.Bytes) == 0 {
 		return text
 	}
-	var out source.Builder
+	out := text.Edit()
 	var lists listColumns
 	code := source.FindCode(text.Bytes)
-	copied, from, to := 0, 0, 0
+	from, to := 0, 0
 	for at, line := range markup.Lines(text.Bytes) {
 		if r, ok := code.At(at); !isBlank(line) && (!ok || !r.Fence || r.Start == at) {
 			lists.enter(line)
@@ -79,11 +79,8 @@ func reindent(text *source.Text) *source.Text {
 			}
 		}
 		if line[0] != '\n' && (cut != to || bytes.IndexByte(line[:cut], '\t') >= 0) {
-			out.Copy(text, copied, at)
-			out.WriteString(strings.Repeat(" ", min(to, maxPrefix)))
-			copied = at + cut
+			out.Replace(at, at+cut, strings.Repeat(" ", min(to, maxPrefix)))
 		}
 	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }

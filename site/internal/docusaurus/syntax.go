@@ -61,18 +61,13 @@ func UnwrapMDX(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte(language)) {
 		return text
 	}
-	var out source.Builder
-	copied := 0
+	out := text.Edit()
 	for _, fence := range source.FindCode(text.Bytes) {
 		if fence.Fence && string(bytes.TrimSpace(text.Bytes[fence.InfoStart:fence.BodyStart])) == language {
-			out.Copy(text, copied, fence.Start)
-			out.WriteString("\n")
-			out.Copy(text, fence.BodyStart, fence.BodyEnd)
-			out.WriteString("\n")
-			copied = fence.End
+			out.Replace(fence.Start, fence.BodyStart, "\n")
+			out.Replace(fence.BodyEnd, fence.End, "\n")
 		}
 	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 

@@ -44,13 +44,15 @@ func (x *expander) custom(c *call) output {
 	return c.generic()
 }
 
+var onOneLine = strings.NewReplacer(">\n", ">", "\n<", "<", "\n", " ")
+
 // around puts the content into what a template gave.
 func (c *call) around(text string) output {
 	before, after, shown := strings.Cut(text, innerMark)
 	after = strings.ReplaceAll(after, innerMark, "")
 	switch {
 	case !shown && !c.inCode() && !c.follows("\n") && !strings.Contains(text, "\n\n"):
-		return c.inline(strings.NewReplacer(">\n", ">", "\n<", "<", "\n", " ").Replace(strings.TrimSpace(text)))
+		return c.inline(onOneLine.Replace(strings.TrimSpace(text)))
 	case !shown:
 		text = strings.TrimSpace(text)
 		return output{text: c.say(text), block: strings.Contains(text, "\n")}

@@ -51,6 +51,9 @@ func plainFences(text *source.Text) *source.Text {
 // anchorTerms gives each term of a definition list the anchor that Hugo gives it. Terms and
 // headings share the numbers of repeated anchors.
 func anchorTerms(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte("\n: ")) && !bytes.Contains(text.Bytes, []byte(" : ")) {
+		return text
+	}
 	repeats := map[string]int{}
 	code := source.FindCode(text.Bytes)
 	return markup.Replace(text, ": ", termOrHeading, func(out *source.Builder, m markup.Match) bool {

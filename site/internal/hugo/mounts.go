@@ -141,10 +141,12 @@ func matchSlice(patterns []string, name string) bool {
 	return onlyExcludes
 }
 
+var toDoublestar = strings.NewReplacer("{/", "{", ",/", ",", "/**/", "/**/", "**", "{?*,*/**/?*}")
+
 // match applies one of Hugo's globs, in which ** crosses folders wherever it stands, and
 // "a/**" does not match "a".
 func match(pattern, name string) bool {
-	pattern = strings.NewReplacer("{/", "{", ",/", ",", "/**/", "/**/", "**", "{?*,*/**/?*}").Replace(strings.TrimPrefix(pattern, "/"))
+	pattern = toDoublestar.Replace(strings.TrimPrefix(pattern, "/"))
 	matched, _ := doublestar.Match(strings.ToLower(pattern), strings.ToLower(strings.TrimPrefix(name, "/")))
 	return matched
 }

@@ -62,12 +62,11 @@ func closeUpHTML(text *source.Text) *source.Text {
 		return text
 	}
 	var (
-		out         source.Builder
-		name        string // of the block's element
-		depth, pre  int
-		done, blank int // blank is where the run of blank lines before this one starts
+		name       string // of the block's element
+		depth, pre int
+		blank      int // where the run of blank lines before this one starts
 	)
-	code := source.FindCode(text.Bytes)
+	out, code := text.Edit(), source.FindCode(text.Bytes)
 	nesting := func(line []byte, name string) int {
 		return bytes.Count(line, []byte("<"+name)) - bytes.Count(line, []byte("</"+name))
 	}
@@ -78,8 +77,7 @@ func closeUpHTML(text *source.Text) *source.Text {
 		}
 		if !code.Contains(at) {
 			if depth > 0 && pre <= 0 && content[0] == '<' && bytes.HasPrefix(line, []byte("    ")) {
-				out.Copy(text, done, blank)
-				done = at
+				out.Cut(blank, at)
 			}
 			if depth <= 0 && content[0] == '<' && !bytes.Contains(line, []byte("markdown=")) {
 				if m := htmlOpening().FindSubmatch(line); m != nil {
@@ -91,6 +89,5 @@ func closeUpHTML(text *source.Text) *source.Text {
 		}
 		blank = at + len(line)
 	}
-	out.Copy(text, done, len(text.Bytes))
 	return out.Text()
 }

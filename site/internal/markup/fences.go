@@ -15,13 +15,10 @@ type FenceEdit struct {
 
 // EditFences changes the fences of text as edit says for each info string.
 func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Text {
-	var out source.Builder
-	copied := 0
+	out := text.Edit()
 	replace := func(start, end int, with []byte) {
 		if !bytes.Equal(text.Bytes[start:end], with) {
-			out.Copy(text, copied, start)
-			out.WriteString(string(with))
-			copied = end
+			out.Replace(start, end, string(with))
 		}
 	}
 	for _, fence := range source.FindCode(text.Bytes) {
@@ -37,10 +34,6 @@ func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Tex
 			}
 		}
 	}
-	if copied == 0 {
-		return text
-	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 
@@ -50,13 +43,13 @@ func MendFences(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("``<a ")) && !bytes.Contains(text.Bytes, []byte("~~<a ")) {
 		return text
 	}
-	var edits []splice
+	out := text.Edit()
 	for _, fence := range source.FindCode(text.Bytes) {
 		closer := text.Bytes[fence.BodyEnd:fence.End]
 		if anchor := bytes.IndexByte(closer, '<'); anchor >= 0 {
 			at := fence.BodyEnd + anchor
-			edits = append(edits, splice{at, at, "\n" + Prefix(closer[:anchor])})
+			out.Replace(at, at, "\n"+Prefix(closer[:anchor]))
 		}
 	}
-	return apply(text, edits)
+	return out.Text()
 }

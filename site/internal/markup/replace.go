@@ -48,16 +48,12 @@ func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, writ
 	if !bytes.Contains(text.Bytes, []byte(hint)) {
 		return text
 	}
-	var out source.Builder
-	copied := 0
+	out := text.Edit()
 	for m := range Matches(text, pattern()) {
-		out.Copy(text, copied, m.Start)
-		copied = m.Start
-		if write(&out, m) {
-			copied = m.End
+		if out.Cut(m.Start, m.Start); write(&out.Builder, m) {
+			out.Cut(m.Start, m.End)
 		}
 	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 
@@ -80,17 +76,10 @@ type splice struct {
 }
 
 func apply(text *source.Text, edits []splice) *source.Text {
-	if len(edits) == 0 {
-		return text
-	}
 	slices.SortStableFunc(edits, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
-	var out source.Builder
-	done := 0
+	out := text.Edit()
 	for _, e := range edits {
-		out.Copy(text, done, max(done, e.start))
-		out.WriteString(e.text)
-		done = max(done, e.end)
+		out.Replace(e.start, e.end, e.text)
 	}
-	out.Copy(text, done, len(text.Bytes))
 	return out.Text()
 }

@@ -75,11 +75,11 @@ func EndBlock(out *source.Builder, prefix string) {
 
 func blankPrefix(prefix string) string { return strings.TrimRight(prefix, " \t") }
 
+var fitForInfo = strings.NewReplacer("`", "", `"`, "'")
+
 // FenceInfo returns the info string of a fence: `js title="app.js"`. Either part may be empty.
 func FenceInfo(language, title string) string {
-	tidy := func(s string) string {
-		return strings.Join(strings.Fields(strings.NewReplacer("`", "", `"`, "'").Replace(s)), " ")
-	}
+	tidy := func(s string) string { return strings.Join(strings.Fields(fitForInfo.Replace(s)), " ") }
 	language, title = tidy(language), tidy(title)
 	if title == "" {
 		return language

@@ -61,8 +61,11 @@ func WorkTree(dir string) string {
 
 // Resolve follows the symbolic links in path, as far as it exists.
 func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	// One call finds that a path is missing; EvalSymlinks takes one for each folder on the way.
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
 	}
 	parent := filepath.Dir(path)
 	if parent == path {

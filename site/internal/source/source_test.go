@@ -1,6 +1,7 @@
 package source
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,38 @@ func TestPlacesSurviveEditsAndIncludes(t *testing.T) {
 		at := strings.Index(string(text.Bytes), word)
 		if got := text.Pos(at).String(); got != want || text.Path(at) != "/"+want[:1] {
 			t.Errorf("%s is at %s in %s, want %s", word, got, text.Path(at), want)
+		}
+	}
+}
+
+func TestEditsKeepTheLineOfEveryByte(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		text := New("/a", "a", []byte(strings.Repeat("ab\n", 20)))
+		if text.Edit().Text() != text {
+			t.Fatal("a text without edits was copied")
+		}
+		var lines []int // of each byte
+		for at := range text.Bytes {
+			lines = append(lines, 1+at/3)
+		}
+		for range 3 {
+			out, want, done := text.Edit(), slices.Clone(text.Bytes), 0
+			for start := random.IntN(9); start < len(text.Bytes)-3; start = done + random.IntN(9) {
+				added, shift := "xy"[:random.IntN(3)], len(want)-len(text.Bytes)
+				done = start + random.IntN(3)
+				out.Replace(start, done, added)
+				want = slices.Replace(want, start+shift, done+shift, []byte(added)...)
+				lines = slices.Replace(lines, start+shift, done+shift, slices.Repeat([]int{text.Pos(start).Line}, len(added))...)
+			}
+			if text = out.Text(); string(text.Bytes) != string(want) {
+				t.Fatalf("got %q, want %q", text.Bytes, want)
+			}
+			for at, line := range lines {
+				if got := text.Pos(at).Line; got != line {
+					t.Fatalf("byte %d of %q is on line %d, want %d", at, text.Bytes, got, line)
+				}
+			}
 		}
 	}
 }

@@ -25,6 +25,10 @@ type span struct {
 	written bool // the bytes are not in the file: all of them count as lying at from
 }
 
+func (s span) runsInto(next span) bool {
+	return s.file == next.file && !s.written && !next.written && next.from-s.from == next.at-s.at
+}
+
 type file struct {
 	path, name string
 	data       []byte
@@ -89,7 +93,9 @@ func (t *Text) spanFrom(offset int) span {
 func (t *Text) appendSpans(spans []span, at, start, end int) []span {
 	first := t.spanFrom(start)
 	first.at = at
-	spans = append(spans, first)
+	if len(spans) == 0 || !spans[len(spans)-1].runsInto(first) {
+		spans = append(spans, first)
+	}
 	for _, s := range t.spans[t.spanIndex(start)+1:] {
 		if s.at >= end {
 			break

@@ -125,8 +125,7 @@ func (x expander) snippets(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("<<<")) {
 		return text
 	}
-	var out source.Builder
-	code, copied := source.FindCode(text.Bytes), 0
+	out, code := text.Edit(), source.FindCode(text.Bytes)
 	for at, line := range markup.Lines(text.Bytes) {
 		lead := source.LeadWidth(line)
 		if !bytes.HasPrefix(line[lead:], []byte("<<<")) || bytes.HasPrefix(line[lead:], []byte("<<<<")) || code.Contains(at) {
@@ -134,12 +133,10 @@ func (x expander) snippets(text *source.Text) *source.Text {
 		}
 		directive := bytes.TrimRight(line[lead:], "\n")
 		if match := snippetDirective().FindStringSubmatch(string(directive)); match != nil {
-			out.Copy(text, copied, at+lead)
-			x.Insert(&out, x.snippet(x.request(text, at, match[1]), match[2], match[3], match[4]), markup.Prefix(line[:lead]))
-			copied = at + lead + len(directive)
+			out.Cut(at+lead, at+lead+len(directive))
+			x.Insert(&out.Builder, x.snippet(x.request(text, at, match[1]), match[2], match[3], match[4]), markup.Prefix(line[:lead]))
 		}
 	}
-	out.Copy(text, copied, len(text.Bytes))
 	return out.Text()
 }
 
