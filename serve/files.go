@@ -20,7 +20,6 @@ import (
 	"docgen/generate"
 	"docgen/internal/index"
 	"docgen/internal/reply"
-	"docgen/site"
 )
 
 const (
@@ -159,20 +158,19 @@ func (f *folder) serveList(w http.ResponseWriter, r *http.Request, name string) 
 
 // servePage answers a page's file name, and also its address on the site for a client that takes markdown.
 func (f *folder) servePage(w http.ResponseWriter, r *http.Request, name string) error {
-	page, err := f.findPage(name)
+	id, number, err := f.findPage(name)
 	if errors.Is(err, fs.ErrNotExist) && name == "" {
 		redirect(w, "./"+generate.ListName)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	file := generate.PageName(page.ID)
+	file := generate.PageName(id)
 	// References are relative to the request, so that they hold behind a proxy that adds a prefix.
 	root := "./" + strings.Repeat("../", strings.Count(name, "/"))
 	w.Header().Add("Link", fmt.Sprintf(`<%s%s>; rel="describedby"`, root, generate.ListName))
 	if name == file {
-		serveText(w, r, markdown, generate.AppendPage(nil, f.Index.Info(), page))
-		return nil
+		return f.servePageText(w, r, number)
 	}
 	location := root + (&url.URL{Path: file}).EscapedPath()
 	w.Header().Add("Link", fmt.Sprintf(`<%s>; rel="alternate"; type="text/markdown"`, location))
@@ -183,8 +181,15 @@ func (f *folder) servePage(w http.ResponseWriter, r *http.Request, name string) 
 		return nil
 	}
 	w.Header().Set("Content-Location", location)
-	serveText(w, r, markdown, generate.AppendPage(nil, f.Index.Info(), page))
-	return nil
+	return f.servePageText(w, r, number)
+}
+
+func (f *folder) servePageText(w http.ResponseWriter, r *http.Request, number int) error {
+	page, err := f.Index.Page(number)
+	if err == nil {
+		serveText(w, r, markdown, generate.AppendPage(nil, f.Index.Info(), page))
+	}
+	return err
 }
 
 // redirect keeps the location relative, which http.Redirect would not.
@@ -194,18 +199,15 @@ func redirect(w http.ResponseWriter, location string) {
 }
 
 // findPage takes "a.md", and "a", "a/", "a.html" or "a.html.md" for that page or for "a/index.md".
-func (f *folder) findPage(name string) (*site.Page, error) {
-	id := strings.TrimSuffix(name, ".md")
-	stem := strings.TrimSuffix(strings.TrimSuffix(id, ".html"), "/")
-	for _, candidate := range []string{id, stem, path.Join(stem, "index")} {
-		i, found, err := f.Index.Find(candidate)
-		if err != nil {
-			return nil, err
-		} else if found {
-			return f.Index.Page(i)
+func (f *folder) findPage(name string) (id string, number int, err error) {
+	bare := strings.TrimSuffix(name, ".md")
+	stem := strings.TrimSuffix(strings.TrimSuffix(bare, ".html"), "/")
+	for _, id := range slices.Compact([]string{bare, stem, path.Join(stem, "index")}) {
+		if number, found, err := f.Index.Find(id); found || err != nil {
+			return id, number, err
 		}
 	}
-	return nil, fs.ErrNotExist
+	return "", 0, fs.ErrNotExist
 }
 
 func wantsMarkdown(r *http.Request) bool {

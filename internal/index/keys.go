@@ -77,18 +77,28 @@ func keyTable(entries []uint64, pages int) []byte {
 }
 
 // Lookup yields the pages whose key is name, in the site's order.
-func (s *Searcher) Lookup(r *Reader, key Key, name string) iter.Seq2[int, *Record] {
-	return func(yield func(int, *Record) bool) {
+func (s *Searcher) Lookup(r *Reader, key Key, name string) iter.Seq2[int, *site.Meta] {
+	return func(yield func(int, *site.Meta) bool) {
 		name, mask := key.clean(name), keyMask(s.pages)
 		hash, rows := keyHash(name)&mask, s.file.size(keyPart)/keyRow
 		row := func(i int) uint32 { return le.Uint32(s.file.row(keyPart, i, keyRow)) }
 		for i := sort.Search(rows, func(i int) bool { return row(i) >= hash }); i < rows && row(i)&mask == hash; i++ {
 			page := int(row(i) &^ mask)
-			if record := r.Record(page); key.of(&record.Meta) == name && !yield(page, record) {
+			if meta := r.keptMeta(page); key.of(meta) == name && !yield(page, meta) {
 				return
 			}
 		}
 	}
+}
+
+func (r *Reader) keptMeta(page int) *site.Meta {
+	if r.metas == nil {
+		r.metas = map[int]*site.Meta{}
+	}
+	if r.metas[page] == nil {
+		r.metas[page] = new(r.Meta(page))
+	}
+	return r.metas[page]
 }
 
 // Find returns the position of the page with exactly this ID.
@@ -98,9 +108,10 @@ func (x *Index) Find(id string) (page int, found bool, err error) {
 		return 0, false, err
 	}
 	err = x.Read(func(r *Reader) {
-		for candidate, record := range s.Lookup(r, ByID, id) {
-			if record.ID == id {
+		for candidate, meta := range s.Lookup(r, ByID, id) {
+			if meta.ID == id {
 				page, found = candidate, true
+				break
 			}
 		}
 	})

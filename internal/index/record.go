@@ -114,17 +114,21 @@ var inPlainAnchor = func() (table [256]byte) {
 	return table
 }()
 
+// decodeMeta reads the start of a record. From bytes it makes copies, and from a string parts of it.
+func decodeMeta[S string | []byte](d *decoder[S]) site.Meta {
+	next := func() string { return string(d.string()) }
+	meta := site.Meta{ID: next(), Source: next(), Title: next(), Description: next(), URL: next(), Category: next(), Variant: next()}
+	for range d.count() {
+		meta.Group = append(meta.Group, next())
+	}
+	return meta
+}
+
 // decodeRecord reads the record of the page whose text lies from start to end in the stream.
 // It overwrites data.
 func decodeRecord(data []byte, start, end int) *Record {
 	d := decoder[string]{data: string(data)}
-	r := &Record{offset: start, encoded: len(data), Size: end - start, Meta: site.Meta{
-		ID: d.string(), Source: d.string(), Title: d.string(), Description: d.string(),
-		URL: d.string(), Category: d.string(), Variant: d.string(),
-	}}
-	for range d.count() {
-		r.Group = append(r.Group, d.string())
-	}
+	r := &Record{offset: start, encoded: len(data), Size: end - start, Meta: decodeMeta(&d)}
 	r.Headings = make([]site.Heading, d.count())
 	plain := data[:0] // the anchors end to end, so that they take one allocation
 	for i := range r.Headings {

@@ -20,6 +20,7 @@ type Reader struct {
 	x       *Index
 	stream  unpacker
 	scratch []byte
+	metas   map[int]*site.Meta // of the pages that look-ups have met: one name is often tried in several ways
 }
 
 var readers = sync.Pool{New: func() any { return new(Reader) }}
@@ -33,7 +34,7 @@ func (x *Index) NewReader() *Reader {
 
 // Release lets a later reader use this one's memory.
 func (r *Reader) Release() {
-	r.x = nil
+	r.x, r.metas = nil, nil
 	r.stream.source.Reset(nil)
 	readers.Put(r)
 }
@@ -49,8 +50,17 @@ func (x *Index) offset(page int) int {
 }
 
 // Record returns the description and the structure of a page.
-func (r *Reader) Record(page int) *Record {
-	start, end := r.x.offset(page), r.x.offset(page+1)
+func (r *Reader) Record(page int) *Record { return decodeRecord(r.encoded(page)) }
+
+// Meta returns the description alone.
+func (r *Reader) Meta(page int) site.Meta {
+	record, _, _ := r.encoded(page)
+	return decodeMeta(&decoder[[]byte]{data: record})
+}
+
+// encoded returns a page's record, which lasts until the next read, and where its text lies in the stream.
+func (r *Reader) encoded(page int) (record []byte, start, end int) {
+	start, end = r.x.offset(page), r.x.offset(page+1)
 	require(start < end && end-start <= longestPage, "a page is out of range")
 	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, min(end, start+binary.MaxVarintLen32))
 	d := decoder[[]byte]{data: r.scratch}
@@ -58,7 +68,7 @@ func (r *Reader) Record(page int) *Record {
 	start += d.at
 	require(length <= longestRecord && start+length < end, "a record is out of range")
 	r.scratch = r.stream.appendRange(r.scratch[:0], r.x.file, start, start+length)
-	return decodeRecord(r.scratch, start+length, end)
+	return r.scratch, start + length, end
 }
 
 // Text returns a copy of a page's text from start to end.
@@ -96,7 +106,7 @@ func (x *Index) Read(read func(*Reader)) error {
 
 // Meta returns the description of page i.
 func (x *Index) Meta(i int) (meta site.Meta, err error) {
-	err = x.Read(func(r *Reader) { meta = r.Record(i).Meta })
+	err = x.Read(func(r *Reader) { meta = r.Meta(i) })
 	return meta, err
 }
 
@@ -104,7 +114,7 @@ func (x *Index) Meta(i int) (meta site.Meta, err error) {
 func (x *Index) Metas() (metas []site.Meta, err error) {
 	err = x.Read(func(r *Reader) {
 		for i := range x.pages {
-			metas = append(metas, r.Record(i).Meta)
+			metas = append(metas, r.Meta(i))
 		}
 	})
 	return metas, err

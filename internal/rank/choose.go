@@ -18,8 +18,9 @@ const (
 	firstRead = 8
 	// Reading goes on to this many while an identifier in the query has not been seen as it is written.
 	mostRead = 16
-	// When this many pages have been tried for a phrase, the rest are tried all at once.
-	siftAfter = 40
+	// When this many pages have been tried for a phrase, and so many more for each hit that they gave,
+	// the rest are tried all at once.
+	siftAfter, siftLaterPerHit = 40, 15
 )
 
 // chooser reads candidates only as far as the next hit needs.
@@ -27,12 +28,12 @@ type chooser struct {
 	*pageReader
 	ahead shared[[]option]
 
-	unread      []candidate
-	further     *wish // finds those after them; nil if there are none
-	tried, read int   // pages; one that lacks a phrase is only tried
-	sawLiteral  bool
-	options     []option
-	chosen      []option
+	unread             []candidate
+	further            *wish // finds those after them; nil if there are none
+	tried, read        int   // pages; one that lacks a phrase is only tried
+	sawLiteral, sifted bool
+	options            []option
+	chosen             []option
 }
 
 func find(l library, q *query, request Request) []Hit {
@@ -92,11 +93,11 @@ func (c *chooser) mustUnpack(pages []candidate) bool {
 func (c *chooser) titled(title, category string) []candidate {
 	var found []candidate
 	for i, s := range c.searchers {
-		for page, record := range s.Lookup(c.storeOf(i), index.ByTitle, title) {
+		for page, meta := range s.Lookup(c.storeOf(i), index.ByTitle, title) {
 			if len(found) == mostCandidates {
 				break
 			}
-			if category == "" || record.Category == category {
+			if category == "" || meta.Category == category {
 				found = append(found, candidate{index: i, page: page, score: Score{Exact: 1}, total: 1, named: true, passages: []scoredPassage{{}}})
 			}
 		}
@@ -152,8 +153,8 @@ func (c *chooser) readNext() {
 		}
 	}
 	c.unread, c.tried, c.read = c.unread[1:], c.tried+1, c.read+min(1, len(options))
-	if c.tried == siftAfter && len(c.phrases) > 0 {
-		c.unread = c.sift(c.unread, c.chosen)
+	if len(c.phrases) > 0 && !c.sifted && c.tried >= siftAfter+siftLaterPerHit*len(c.chosen) {
+		c.unread, c.sifted = c.sift(c.unread, c.chosen), true
 	}
 	if len(c.unread) == 0 && c.further != nil {
 		c.list(*c.further)

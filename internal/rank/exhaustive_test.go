@@ -185,6 +185,29 @@ func TestPhrasesAreFoundWhereAScanFindsThem(t *testing.T) {
 	}
 }
 
+func TestAPhraseIsFoundBehindPassagesThatOnlyHaveItsWords(t *testing.T) {
+	random := rand.New(rand.NewPCG(19, 19))
+	for range 20 {
+		page, want := "# Changes\n\n", map[int]bool{}
+		for section := 1; section <= 5*mostMisses; section++ {
+			line := strings.Repeat("Glaze it and fire it. ", 1+random.IntN(6))
+			if len(want) < mostHitsPerPage && random.IntN(2*mostMisses) == 0 {
+				line, want[section] = fmt.Sprint("Then glaze fire number ", section, "."), true
+			}
+			page += fmt.Sprintf("## v%d\n\n%s %s\n\n", section, line, indextest.Words(random, 40))
+		}
+		result := mustSearch(t, Request{Query: `"glaze fire"`, Limit: 10}, indextest.Build(t, indextest.Files{"changes.md": page}))
+		if result.PhraseMissing != (len(want) == 0) {
+			t.Fatalf("the phrase is in %v, but missing is %v", want, result.PhraseMissing)
+		}
+		for _, hit := range result.Hits {
+			if len(want) > 0 && !want[hit.Passage] {
+				t.Fatalf("the phrase is in %v, but passage %d is a hit", want, hit.Passage)
+			}
+		}
+	}
+}
+
 func TestNearWordsAreThoseThatAScanFinds(t *testing.T) {
 	s := newRandomSite(t, 13, 60)
 	var words []string

@@ -13,6 +13,8 @@ const (
 	// Passages that score this much less than their page's best are not worth reading.
 	farBehind       = 0.2
 	mostHitsPerPage = 3
+	// When more than this many passages of a page lack a phrase, the rest are tried all at once.
+	mostMisses = 8
 
 	// ShortPage is the size up to which a page is one hit, to be read whole.
 	ShortPage = 4000
@@ -73,6 +75,16 @@ func (r *pageReader) lacksPhrase(from *candidate, page *index.Record, number int
 	return len(r.phrases) > 0 && !r.holdsPhrases(r.storeOf(from.index).Text(page, p.Start, p.End))
 }
 
+// withPhrases keeps the passages that have the phrases. It reads them in the order of the page, and so
+// unpacks each of its frames once.
+func (r *pageReader) withPhrases(from *candidate, page *index.Record, passages []scoredPassage) []scoredPassage {
+	lacking := make([]bool, len(page.Passages))
+	for _, p := range slices.SortedFunc(slices.Values(passages), func(a, b scoredPassage) int { return a.number - b.number }) {
+		lacking[p.number] = r.lacksPhrase(from, page, p.number)
+	}
+	return slices.DeleteFunc(slices.Clone(passages), func(p scoredPassage) bool { return lacking[p.number] })
+}
+
 // optionsOf returns the best passages of a page, when so many pages have been read before it.
 func (r *pageReader) optionsOf(from *candidate, before int) []option {
 	if from.sifted != nil && before >= closelyRead {
@@ -82,8 +94,9 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 	if before < closelyRead && !from.named {
 		wanted = mostPassages
 	}
-	options := []option{}
-	for _, p := range from.passages {
+	options, passages := []option{}, from.passages
+	for i := 0; i < len(passages); i++ {
+		p := passages[i]
 		if len(options) == wanted || len(options) > 0 && p.behind > farBehind {
 			break
 		}
@@ -91,6 +104,9 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 			p = scoredPassage{}
 		}
 		if r.lacksPhrase(from, page, p.number) {
+			if i == len(options)+mostMisses {
+				passages = slices.Concat(passages[:i+1], r.withPhrases(from, page, passages[i+1:]))
+			}
 			continue
 		}
 		reading := r.read(r.digestOf(from, page, p.number))

@@ -47,7 +47,7 @@ func (s *shelf) contents(folder string, nth, room int) (string, bool) {
 		folder += "/"
 	}
 	var pages []listed
-	for page, id := range s.searcher.IDs() {
+	for page, id := range s.ids() {
 		if len(id) > len(folder) && strings.EqualFold(id[:len(folder)], folder) {
 			pages = append(pages, listed{id: id, page: page})
 		}
@@ -101,7 +101,7 @@ func (s *shelf) line(e listed) string {
 	line := "[" + s.prefix + shownID(e.id) + "]"
 	if e.pages > 0 {
 		line += " (" + pageCount(e.pages) + ")"
-	} else if title := s.store.Record(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all
+	} else if title := s.store.Meta(e.page).Title; !strings.HasSuffix(title, path.Base(e.id)) { // else the ID says it all
 		line += " " + shorten(title, longestQuote)
 	}
 	return line

@@ -3,6 +3,7 @@ package reply
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"docgen/generate"
 	"docgen/internal/index"
@@ -54,7 +55,7 @@ func (l *Library) Get(id string, maxTokens int) (text string, err error) {
 		if err != nil {
 			return "", err
 		}
-		shelves[i] = shelf{set: set, prefix: l.prefix(set), searcher: searcher, store: set.Index.NewReader()}
+		shelves[i] = shelf{set: set, prefix: l.prefix(set), searcher: searcher, store: set.Index.NewReader(), ids: sync.OnceValue(searcher.IDs)}
 		defer shelves[i].store.Release()
 	}
 	if damage := index.Guard(indexesOf(sets), func() { text, err = l.get(shelves, id, budget(maxTokens)) }); damage != nil {
@@ -113,6 +114,9 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 	if id == "" {
 		text, _ := shelves[0].contents("", 1, room)
 		return text, nil
+	}
+	if found := sharingURL(shelves, id); len(found) > 1 {
+		return "", l.wrongID(shelves, id, found)
 	}
 	if found := locate(shelves, id); len(found) > 0 {
 		if others := keep(found[1:], func(p place) bool { return p.shelf.set.Name != found[0].shelf.set.Name }); len(others) > 0 {

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/internal/index"
-	"docgen/internal/suggest"
 )
 
 // shelf is a set that is being read, inside [index.Guard].
@@ -19,6 +18,7 @@ type shelf struct {
 	prefix   string
 	searcher *index.Searcher
 	store    *index.Reader
+	ids      func() []string
 }
 
 // place is a page that an ID names, and what the ID says besides.
@@ -103,6 +103,11 @@ func (s *shelf) find(name string, match letterCase) (page *index.Record, asFolde
 	if !ok {
 		return nil, false
 	}
+	if strings.Contains(name, "?") {
+		if own := s.withURL(name, 1); own != nil {
+			return own[0], false
+		}
+	}
 	file := withoutExtension(address)
 	switch {
 	case lookup(index.ByID, file):
@@ -112,15 +117,42 @@ func (s *shelf) find(name string, match letterCase) (page *index.Record, asFolde
 	case !strings.Contains(name, "#"):
 		lookup(index.ByURL, name)
 	}
+	// A query in a page's own URL says which page it is. On any other it is noise.
+	if page != nil && strings.Contains(name, "?") && strings.Contains(page.URL, "?") {
+		return nil, false
+	}
 	return page, asFolder
+}
+
+// withURL returns the first few pages that have just this URL, or one that ends in this link.
+func (s *shelf) withURL(link string, most int) (pages []*index.Record) {
+	for number, page := range s.searcher.Lookup(s.store, index.ByURL, link) {
+		if !strings.HasSuffix(page.URL, link) {
+			continue
+		}
+		if pages = append(pages, s.store.Record(number)); len(pages) == most {
+			break
+		}
+	}
+	return pages
+}
+
+// sharingURL returns the pages of a set that all have a URL, as those cut from one dump may.
+func sharingURL(shelves []shelf, id string) (found []place) {
+	for i := 0; i < len(shelves) && found == nil && strings.Contains(id, "://"); i++ {
+		for _, page := range shelves[i].withURL(id, mostListed) {
+			found = append(found, place{shelf: &shelves[i], page: page})
+		}
+	}
+	return found
 }
 
 // first returns the first page with a name, however its accents are composed.
 func (s *shelf) first(key index.Key, name string, match letterCase) *index.Record {
 	for _, spelling := range slices.Compact([]string{name, norm.NFC.String(name), norm.NFD.String(name)}) {
-		for _, page := range s.searcher.Lookup(s.store, key, spelling) {
+		for number, page := range s.searcher.Lookup(s.store, key, spelling) {
 			if match == anyCase || page.ID == spelling || page.Source == spelling || key == index.ByURL && strings.HasSuffix(page.URL, spelling) {
-				return page
+				return s.store.Record(number)
 			}
 		}
 	}
@@ -159,11 +191,13 @@ func loosely(shelves []shelf, id string) []place {
 	return found
 }
 
+const mostFoldersAbove = 32
+
 // resembling returns the pages that have name as their title, as the end of their ID (a link out of
 // its page), or with more folders in front (a path from above the docs).
 func (s *shelf) resembling(name string) (pages []*index.Record) {
-	for _, page := range s.searcher.Lookup(s.store, index.ByTitle, name) {
-		if pages = append(pages, page); len(pages) == mostListed {
+	for page := range s.searcher.Lookup(s.store, index.ByTitle, name) {
+		if pages = append(pages, s.store.Record(page)); len(pages) == mostListed {
 			break
 		}
 	}
@@ -172,14 +206,14 @@ func (s *shelf) resembling(name string) (pages []*index.Record) {
 		return pages
 	}
 	// A bare file name at the end of a wrong path would match by chance.
-	for rest := address; strings.Count(rest, "/") > 1; {
+	for rest, cut := address, 0; strings.Count(rest, "/") > 1 && cut < mostFoldersAbove; cut++ {
 		_, rest, _ = strings.Cut(rest, "/")
 		if page, _ := s.find(rest, anyCase); page != nil {
 			return []*index.Record{page}
 		}
 	}
 	ending := "/" + withoutExtension(address)
-	for page, id := range s.searcher.IDs() {
+	for page, id := range s.ids() {
 		if strings.HasSuffix(id, ending) && len(pages) < mostListed {
 			pages = append(pages, s.store.Record(page))
 		}
@@ -189,46 +223,6 @@ func (s *shelf) resembling(name string) (pages []*index.Record) {
 
 func withoutExtension(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(address, ".md"), ".html")
-}
-
-func idsOf(places []place) string {
-	ids := make([]string, len(places))
-	for i, p := range places {
-		ids[i] = "[" + p.shelf.prefix + shownID(p.page.ID) + "]"
-	}
-	return strings.Join(ids, " ")
-}
-
-const mostSuggested = 5
-
-// wrongID offers the nearest right IDs: those that end alike, else those spelled alike, else hits.
-func (l *Library) wrongID(shelves []shelf, id string, alike []place) error {
-	if strings.HasPrefix(id, "#") {
-		return fmt.Errorf("%s is a section of the page that it appears in; put that page's ID before it", quote(id))
-	}
-	if len(alike) > 0 {
-		return fmt.Errorf("several pages match %s; use one of: %s", quote(id), idsOf(alike))
-	}
-	var ids []string
-	for _, s := range shelves {
-		for _, pageID := range s.searcher.IDs() {
-			ids = append(ids, s.prefix+shownID(pageID))
-		}
-	}
-	refs := readings(id)
-	name := strings.TrimSuffix(refs[len(refs)-1].name, ".md")
-	near := suggest.Nearest(shelves[0].prefix+name, ids, mostSuggested)
-	if len(near) == 0 {
-		if results, err := l.Search(SearchRequest{Query: path.Base(name)}); err == nil {
-			for _, hit := range results.Hits {
-				near = append(near, hit.PageID)
-			}
-		}
-	}
-	if len(near) == 0 {
-		return fmt.Errorf("no page %s; use search, or get with no id for the table of contents", quote(id))
-	}
-	return fmt.Errorf("no page %s; nearest: [%s]", quote(id), strings.Join(slices.Compact(near), "] ["))
 }
 
 func sectionNamed(page *index.Record, anchor string) (int, bool) {
@@ -261,22 +255,6 @@ func (p place) span() (span, error) {
 		return span{}, fmt.Errorf("[%s] has no passage %d, so the docs may have changed; get it whole", whole.id(), p.by.passage)
 	}
 	return narrowed, nil
-}
-
-// wrongSection offers the sections that are spelled alike, else the first few, else the page.
-func (p place) wrongSection() error {
-	var anchors []string
-	for i, h := range p.page.Headings {
-		if isNameable(p.page, i) {
-			anchors = append(anchors, "#"+h.Anchor)
-		}
-	}
-	near := suggest.Nearest("#"+p.anchor, anchors, mostSuggested)
-	if len(near) == 0 {
-		near = anchors[:min(len(anchors), 2*mostSuggested)]
-	}
-	id := p.shelf.prefix + shownID(p.page.ID)
-	return fmt.Errorf("[%s] has no section %s; nearest: [%[1]s%[3]s]", id, quote(p.anchor), strings.Join(near, "] ["+id))
 }
 
 // text is the reply for a place. A folder's page is followed by the folder's listing.

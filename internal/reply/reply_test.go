@@ -102,6 +102,26 @@ func TestGetTakesEveryNameOfAPage(t *testing.T) {
 	}
 }
 
+func TestAURLNeverGivesAnotherPage(t *testing.T) {
+	var pages []*site.Page
+	for _, idAndURL := range []string{"view view?id=1", "view-2 view?id=2", "kiln kiln", "cut dump.txt", "cut-2 dump.txt"} {
+		id, address, _ := strings.Cut(idAndURL, " ")
+		meta := site.Meta{ID: id, Source: id + ".md", Title: "Page", URL: "https://pots.example/" + address}
+		pages = append(pages, &site.Page{Meta: meta, Text: []byte("This is " + id + ".\n")})
+	}
+	l := libraryOf(t, Set{Index: indextest.Open(t, site.Info{BaseURL: "https://pots.example/"}, pages)})
+	for id, want := range map[string]string{
+		"https://pots.example/view?id=1":     "This is view.",
+		"https://pots.example/view?id=2":     "This is view-2.",
+		"/view?id=2":                         "This is view-2.",
+		"https://pots.example/view?id=3":     "error: no page",
+		"https://pots.example/kiln?from=web": "This is kiln.",
+		"https://pots.example/dump.txt":      `error: several pages match "https://pots.example/dump.txt"; use one of: [cut] [cut-2]`,
+	} {
+		checkHas(t, id, get(l, id, 0), want)
+	}
+}
+
 func TestAnIDAsSpelledBeatsOneThatOnlyResemblesIt(t *testing.T) {
 	l := libraryOf(t, Set{Index: indextest.Build(t, indextest.Files{
 		"Setup.md": "# Upper\n\n" + strings.Repeat(strings.Repeat("Stack the shelves. ", 40)+"\n\n", 12),
