@@ -38,7 +38,7 @@ type Options struct {
 // Report tells what a build did.
 type Report struct {
 	Info     site.Info
-	Inputs   []string // what the site was read from, for [site.Fingerprint]
+	Inputs   []string // what the site was read from, for [site.FingerprintOf]
 	Pages    int
 	LeftOut  map[string]int // pages, by the reason that they were not published
 	Warnings diag.List

@@ -60,7 +60,7 @@ func (s *Site) walk(index int, out string) []*plan.Doc {
 	if root.Extensions == nil {
 		root.Extensions = project.PageExtensions
 	}
-	isSettings := func(e project.Entry) bool { return !e.Dir && isSettingsFile(filepath.Base(e.Path)) }
+	isSettings := func(e project.Entry) bool { return !e.Dir && IsSettingsFile(filepath.Base(e.Path)) }
 	found, findings := s.project.Walk(root.Dir, func(e project.Entry) bool {
 		if isSettings(e) {
 			return e.Path != s.settings.path

@@ -13,7 +13,7 @@ import (
 	"docgen/site/internal/project"
 )
 
-// Inputs returns what the site was made from, for Fingerprint: the folders of its pages, each with a
+// Inputs returns what the site was made from, for FingerprintOf: the folders of its pages, each with a
 // final separator, and the configs and included files, present or not. It is complete after Pages.
 func (s *Site) Inputs() []string {
 	inputs := s.project.Inputs()
@@ -34,17 +34,30 @@ func (s *Site) Inputs() []string {
 	return slices.Compact(inputs)
 }
 
-// Fingerprint returns a value that changes when any of the inputs does. It reads no file.
-func Fingerprint(inputs []string) string {
-	sum := sha256.New()
-	for path, stamp := range Stamps(inputs) {
-		_, _ = fmt.Fprintln(sum, path, stamp)
-	}
-	return hex.EncodeToString(sum.Sum(nil))
+// Fingerprint changes when any of a site's inputs does.
+type Fingerprint struct {
+	Sources string // of pages, configs and includes
+	Others  string // of the names of all other files in the pages' folders
 }
 
-// Stamp changes when a file does. It is zero for a folder, and for a file whose content is not read.
+// FingerprintOf reads no file.
+func FingerprintOf(inputs []string) Fingerprint {
+	sources, others := sha256.New(), sha256.New()
+	for path, stamp := range Stamps(inputs) {
+		if stamp == nameOnly {
+			_, _ = fmt.Fprintln(others, path)
+		} else {
+			_, _ = fmt.Fprintln(sources, path, stamp)
+		}
+	}
+	return Fingerprint{hex.EncodeToString(sources.Sum(nil)), hex.EncodeToString(others.Sum(nil))}
+}
+
+// Stamp changes when a file does. It is zero for a folder.
 type Stamp struct{ size, modified int64 }
+
+// nameOnly is the stamp of a file that a link may need, whatever it holds.
+var nameOnly = Stamp{size: -1}
 
 // Stamps yields the path and stamp of each file among the inputs, and of each below their folders.
 func Stamps(inputs []string) iter.Seq2[string, Stamp] {
@@ -59,8 +72,8 @@ func Stamps(inputs []string) iter.Seq2[string, Stamp] {
 			}
 			files, _ := project.New(dir).Walk(dir, func(project.Entry) bool { return true })
 			for _, f := range files {
-				var stamp Stamp // a link may need the file, but not what it holds
-				if project.IsMarkdown(f.Rel) {
+				stamp := nameOnly
+				if project.IsMarkdown(f.Rel) || IsSettingsFile(filepath.Base(f.Path)) {
 					stamp, _ = stampOf(f.Path)
 				}
 				if !yield(f.Path, stamp) {

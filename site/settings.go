@@ -31,7 +31,8 @@ var settingsKeys = []string{
 	"name", "summary", "notes", "base_url", "version", "dialect", "source", "include", "exclude", "order", "generator",
 }
 
-func isSettingsFile(name string) bool {
+// IsSettingsFile reports whether a file of this name holds docgen's settings.
+func IsSettingsFile(name string) bool {
 	return slices.ContainsFunc(settingsFiles, func(known string) bool { return strings.EqualFold(name, known) })
 }
 
@@ -40,7 +41,7 @@ func readSettings(dirs []string) (settings, error) {
 	for _, dir := range dirs {
 		p := project.New(dir)
 		// Letter case must not decide, or a file that works on one disk would be passed over on another.
-		names := slices.DeleteFunc(p.List(dir), func(name string) bool { return !isSettingsFile(name) })
+		names := slices.DeleteFunc(p.List(dir), func(name string) bool { return !IsSettingsFile(name) })
 		if path := p.Find(dir, append(names, settingsFiles...)...); path != "" {
 			return parseSettings(p, path)
 		}

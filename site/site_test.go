@@ -356,12 +356,17 @@ func TestTerraformCalloutsSpareIndentedCode(t *testing.T) {
 func TestFingerprintFollowsWhatMatters(t *testing.T) {
 	enter(t, files{"docs/a.md": "", "docs/log.txt": ""})
 	inputs := build(t, "docs", Options{}).Inputs()
-	changes := map[string]bool{"docs/a.md": true, "docs/new/b.md": true, "docgen.yaml": true, "docs/.gitignore": true, "docs/log.txt": false}
+	type change struct{ sources, others bool }
+	changes := map[string]change{
+		"docs/a.md": {sources: true}, "docs/new/b.md": {sources: true}, "docgen.yaml": {sources: true}, "docs/.gitignore": {sources: true},
+		"docs/new/docgen.yaml": {sources: true}, "docs/log.txt": {}, "docs/kiln.png": {others: true},
+	}
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		before := Fingerprint(inputs)
+		before := FingerprintOf(inputs)
 		write(t, files{name: "# changed"})
-		if changed := Fingerprint(inputs) != before; changed != changes[name] {
-			t.Errorf("writing %s changed the fingerprint: %v", name, changed)
+		after := FingerprintOf(inputs)
+		if got := (change{after.Sources != before.Sources, after.Others != before.Others}); got != changes[name] {
+			t.Errorf("writing %s changed %+v", name, got)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func (g *lastGood) dropEdited(broken map[string]bool) bool {
 func (g *lastGood) governsOthers(path string) bool {
 	_, isNamedInput := slices.BinarySearch(g.inputs, path)
 	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
-	return isNamedInput || stem == "index" || stem == "_index"
+	return isNamedInput || site.IsSettingsFile(filepath.Base(path)) || stem == "index" || stem == "_index"
 }
 
 // remainder maps the build without the pages whose files were dropped. Errors call it name.

@@ -19,6 +19,8 @@ import (
 const (
 	// scanShare keeps the watching of a large folder within this fraction of a core.
 	scanShare = 40
+	// othersShare does the same for builds that only files such as images or a compiler's output ask for.
+	othersShare = 20
 	// rebuildRetry is when a failed build is tried again unasked: it may have failed for a reason
 	// that is not among the known inputs.
 	rebuildRetry = 30 * time.Second
@@ -30,22 +32,23 @@ type folderSource struct {
 	cache *cache
 	watch bool
 
-	notes    folderNotes
-	served   string    // the stamp of the index last returned
-	lastGood *lastGood // of a watched folder, unless nothing of it may be served
-	failure  error
-	failedAt time.Time
-	scanTime time.Duration
+	notes     folderNotes
+	served    string    // the stamp of the index last returned
+	lastGood  *lastGood // of a watched folder, unless nothing of it may be served
+	failure   error
+	failedAt  time.Time
+	scanTime  time.Duration
+	restUntil time.Time // only a change to the sources starts a build before this
 }
 
 // folderNotes say what an index was built from.
 type folderNotes struct {
 	Inputs      []string
-	Fingerprint string
+	Fingerprint site.Fingerprint
 }
 
 func (s *folderSource) load(ctx context.Context) (*mapping, error) {
-	if (s.failure == nil || time.Since(s.failedAt) < rebuildRetry) && s.isCurrent(s.notes) {
+	if (s.failure == nil || time.Since(s.failedAt) < rebuildRetry) && s.mayWait() {
 		return nil, s.failure
 	}
 	m, err := s.update(ctx)
@@ -59,15 +62,22 @@ func (s *folderSource) load(ctx context.Context) (*mapping, error) {
 
 func (s *folderSource) pause(bool) time.Duration { return max(pollInterval, scanShare*s.scanTime) }
 
-func (s *folderSource) isCurrent(notes folderNotes) bool {
-	return notes.Fingerprint != "" && notes.Fingerprint == s.fingerprint(notes.Inputs)
+func (s *folderSource) mayWait() bool {
+	if s.failure == nil && time.Now().Before(s.restUntil) {
+		return s.notes.Fingerprint.Sources == s.fingerprint(s.notes.Inputs).Sources
+	}
+	return s.isCurrent(s.notes)
 }
 
-func (s *folderSource) fingerprint(inputs []string) string {
-	start := time.Now()
-	defer func() { s.scanTime = time.Since(start) }()
-	// Generators publish and withdraw pages by date, with no edit.
-	return start.Format(time.DateOnly) + site.Fingerprint(inputs)
+func (s *folderSource) isCurrent(notes folderNotes) bool {
+	return notes.Fingerprint != site.Fingerprint{} && notes.Fingerprint == s.fingerprint(notes.Inputs)
+}
+
+func (s *folderSource) fingerprint(inputs []string) site.Fingerprint {
+	start, now := time.Now(), site.FingerprintOf(inputs)
+	s.scanTime = time.Since(start)
+	now.Sources += start.Format(time.DateOnly) // generators publish and withdraw pages by date, with no edit
+	return now
 }
 
 func (s *folderSource) update(ctx context.Context) (m *mapping, err error) {
@@ -111,14 +121,16 @@ func (s *folderSource) build(ctx context.Context, e entry) error {
 	}
 	// The fingerprint is from before the build, so that an edit made during it causes another.
 	s.notes.Fingerprint = s.fingerprint(s.notes.Inputs)
+	start := time.Now()
 	report, err := build.Run(ctx, build.Options{Dir: s.dir, Out: e.dir, IndexOnly: true})
+	s.restUntil = time.Now().Add(othersShare * time.Since(start))
 	if err != nil {
 		return s.explain(err)
 	}
 	if !slices.Equal(report.Inputs, s.notes.Inputs) {
 		after := s.fingerprint(report.Inputs)
 		if !s.isCurrent(s.notes) {
-			after = ""
+			after = site.Fingerprint{}
 		}
 		s.notes = folderNotes{report.Inputs, after}
 	}

@@ -84,6 +84,7 @@ func TestABrokenFileKeepsNoOtherPagePublished(t *testing.T) {
 		"deleted":                 {"kiln.md", "glaze/secret.md", "", true},
 		"draft, broken settings":  {"docgen.yaml", "glaze/secret.md", draftPage, true},
 		"excluded by the setting": {"kiln.md", "docgen.yaml", "exclude: [glaze/**]\n", false},
+		"excluded by a new file":  {"kiln.md", "glaze/docgen.yaml", "exclude: [secret.md]\n", false},
 		"its folder's page":       {"kiln.md", "glaze/_index.md", draftPage, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,6 +139,30 @@ func TestAnUnchangedFolderIsBuiltOnce(t *testing.T) {
 	watch(t, dir).wantKiln("cold")
 	if after := stamps(); !slices.Equal(before, after) {
 		t.Errorf("the cache went from %v to %v", before, after)
+	}
+}
+
+func TestOtherFilesWaitForTheirBuildAndPagesDoNot(t *testing.T) {
+	dir, _ := newFolder(t)
+	s := &folderSource{dir: dir, cache: new(cache), watch: true}
+	buildsAgain := func() bool {
+		before := s.notes.Fingerprint
+		m, err := s.load(t.Context())
+		must(t, err)
+		m.release()
+		return s.notes.Fingerprint != before
+	}
+	buildsAgain()
+	s.restUntil = time.Now().Add(time.Hour)
+	if writePage(t, dir, "kiln.o", "object"); buildsAgain() {
+		t.Error("an object file cut the rest short")
+	}
+	if s.restUntil = time.Now(); !buildsAgain() {
+		t.Error("the object file was never noticed")
+	}
+	s.restUntil = time.Now().Add(time.Hour)
+	if writePage(t, dir, "kiln.md", "# Kiln\n\nThe kiln is warm.\n"); !buildsAgain() {
+		t.Error("a page had to wait")
 	}
 }
 
