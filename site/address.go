@@ -91,13 +91,14 @@ func (s *Site) settleAddresses() {
 			})
 		}
 	}
-	taken := make(map[string]bool, len(s.pages))
+	taken, repeats := make(map[string]bool, len(s.pages)), map[string]int{}
 	for _, e := range s.pages {
 		safe := safeID(e.ID)
 		id, folded := safe, foldCase(safe)
 		// The ID of another page is never taken from it.
-		for n := 2; taken[folded] || id != e.ID && ids[id] != nil; n++ {
-			id = safe + "~" + strconv.Itoa(n)
+		for stem := folded; taken[folded] || id != e.ID && ids[id] != nil; {
+			repeats[stem]++
+			id = safe + "~" + strconv.Itoa(1+repeats[stem])
 			folded = foldCase(id)
 		}
 		taken[folded], e.ID = true, id

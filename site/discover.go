@@ -90,9 +90,7 @@ func (s *Site) walk(index int, out string) []*plan.Doc {
 		}
 		docs = append(docs, doc)
 	}
-	for _, path := range nested {
-		s.excludeBelow(path, docs)
-	}
+	s.excludeBelow(nested, docs)
 	return docs
 }
 

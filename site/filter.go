@@ -35,17 +35,23 @@ func (s *settings) namesOf(file, rel string) []string {
 	return names
 }
 
-// excludeBelow applies a docgen.yaml among the pages to those below it, so that building the folder
+// excludeBelow applies each docgen.yaml among the pages to those below it, so that building the folder
 // above does not publish what it hides.
-func (s *Site) excludeBelow(settingsFile string, docs []*plan.Doc) {
-	nested, err := parseSettings(s.project, settingsFile)
-	if err != nil {
-		s.fail(err)
+func (s *Site) excludeBelow(files []string, docs []*plan.Doc) {
+	if len(files) == 0 {
 		return
 	}
-	for _, doc := range docs {
-		if project.Within(filepath.Dir(settingsFile), doc.Path) && nested.excludes(doc.Path, doc.Rel) {
-			doc.Hide(plan.Excluded)
+	below := plan.ByFolder(docs, func(doc *plan.Doc) string { return filepath.ToSlash(doc.Path) })
+	for _, file := range files {
+		nested, err := parseSettings(s.project, file)
+		if err != nil {
+			s.fail(err)
+			continue
+		}
+		for _, doc := range below[path.Dir(filepath.ToSlash(file))] {
+			if nested.excludes(doc.Path, doc.Rel) {
+				doc.Hide(plan.Excluded)
+			}
 		}
 	}
 }

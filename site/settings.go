@@ -41,7 +41,7 @@ func readSettings(dirs []string) (settings, error) {
 	for _, dir := range dirs {
 		p := project.New(dir)
 		// Letter case must not decide, or a file that works on one disk would be passed over on another.
-		names := slices.DeleteFunc(p.List(dir), func(name string) bool { return !IsSettingsFile(name) })
+		names := slices.DeleteFunc(slices.Clone(p.List(dir)), func(name string) bool { return !IsSettingsFile(name) })
 		if path := p.Find(dir, append(names, settingsFiles...)...); path != "" {
 			return parseSettings(p, path)
 		}

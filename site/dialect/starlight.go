@@ -118,7 +118,8 @@ func (l *starlightSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 	var ordered []*plan.Doc
 	for _, locale := range slices.Sorted(maps.Keys(byLocale)) {
 		pages := byLocale[locale]
-		sidebar := starlightSidebar{l, pages, plan.ByRoute(pages), locale}
+		below := plan.ByFolder(pages, func(doc *plan.Doc) string { return "/" + doc.Stem() + "/" }) // a page is in the folder of its name too
+		sidebar := starlightSidebar{l, below, plan.ByRoute(pages), locale}
 		ordered = append(ordered, plan.OrderWithRest(pages, sidebar.items(l.theme.Field("sidebar"), 0), sidebar.all)...)
 	}
 	routes := plan.ByRoute(docs)
@@ -201,7 +202,7 @@ func localeFolder(locale string) string {
 // starlightSidebar makes the navigation of one language.
 type starlightSidebar struct {
 	*starlightSite
-	docs   []*plan.Doc
+	below  map[string][]*plan.Doc
 	routes map[string]*plan.Doc
 	locale string
 }
@@ -215,11 +216,10 @@ func (s starlightSidebar) items(list jsconfig.Value, depth int) []plan.NavItem {
 			item.Doc = s.routes[plan.RouteKey(localeFolder(s.locale)+strings.TrimPrefix(link, "/"))]
 		}
 		if directory, ok := entry.Get("autogenerate", "directory").Text(); ok {
-			directory = strings.Trim(path.Clean("/"+directory), "/")
-			item.Items = generatedSidebar(slices.DeleteFunc(slices.Clone(s.docs), func(doc *plan.Doc) bool {
-				return doc.Front.Get("sidebar", "hidden").True() || doc.Root == astroPages ||
-					directory != "" && doc.Stem() != directory && !strings.HasPrefix(doc.Rel, directory+"/")
-			}), directory)
+			directory = path.Clean("/" + directory)
+			item.Items = generatedSidebar(slices.DeleteFunc(slices.Clone(s.below[directory]), func(doc *plan.Doc) bool {
+				return doc.Front.Get("sidebar", "hidden").True() || doc.Root == astroPages
+			}), directory[1:])
 		}
 		nav = append(nav, item)
 	}

@@ -55,6 +55,7 @@ var cleanCases = []struct{ name, in, want string }{
 	{"links", `[x](a.md "t") ![y](<a.md>) <a href="a.md">z</a> [o](b.md)`, `[x](new.md "t") ![y](<new.md>) <a href="new.md">z</a> [o](b.md)`},
 	{"reference links", "[x][1] [1][] [2]\n\n[1]: a.md\n[2]: <b c> 'T'\n[//]: # (note)", `[x](new.md) [1](new.md) [2](b%20c "T")`},
 	{"many definitions", "[x][1] [y][2]\n\n" + strings.Repeat("[1]: a.md\n", 450) + "[2]: b.md\n" + strings.Repeat("[z]\n", 200), "[x](new.md) [y](b.md)\n" + strings.Repeat("\n[z]", 200)},
+	{"references in a long paragraph", strings.Repeat("> [x] [one\n> two]\n", longBlockLines) + "\n[one two]: a.md", strings.TrimSpace(strings.Repeat("> [x] [one\n> two](new.md)\n", longBlockLines))},
 	{"footnotes", "a[^1]\n\n[^1]: Word", "a[^1]\n\n[^1]: Word"},
 	{"links to hidden pages", "[*x* `]`](hidden.md \"a) b\") and [y][h]\n\n[h]: hidden.md", "*x* `]` and y"},
 	{"accents", "cafe\u0301 `e\u0301`\n\ne\u0301", "café `e\u0301`\n\né"},

@@ -63,7 +63,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
-			inlineSaver{}, parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
+			inlineSaver{}, parser.NewCodeSpanParser(), newLinkParser(), parser.NewAutoLinkParser(),
 			parser.NewRawHTMLParser(), parser.NewEmphasisParser(),
 		)...),
 		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](definitionFinder{}, tableGuard{})...),

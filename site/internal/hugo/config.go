@@ -40,8 +40,13 @@ type Language struct {
 	prefix string // of its addresses
 	off    string // why none of its pages is published
 	zone   *time.Location
+	params func() any // for templates
 	pages  map[string]*Page
 	named  map[string][]*Page // by the last part of the logical path
+}
+
+func newLanguage(code string, config project.Value) *Language {
+	return &Language{Code: code, Config: config, params: sync.OnceValue(func() any { return plain(config.Get("params")) })}
 }
 
 func configNames(stems ...string) []string {
@@ -149,12 +154,12 @@ func (s *Site) readLanguages() {
 			own = project.Value{}
 		}
 		if own.Kind != project.Scalar && own.Kind != project.List {
-			s.Languages = append(s.Languages, &Language{Code: strings.ToLower(code), Config: own.Over(s.config)})
+			s.Languages = append(s.Languages, newLanguage(strings.ToLower(code), own.Over(s.config)))
 		}
 	}
 	first := strings.ToLower(cmp.Or(s.config.Get("defaultContentLanguage").String(), "en"))
 	if len(s.Languages) == 0 {
-		s.Languages = []*Language{{Code: first, Config: s.config}}
+		s.Languages = []*Language{newLanguage(first, s.config)}
 	}
 	slices.SortFunc(s.Languages, func(a, b *Language) int {
 		return cmp.Or(compareWeights(a.Config, b.Config), cmp.Compare(a.Code, b.Code))

@@ -196,7 +196,7 @@ func (templateSite) IsServer() bool      { return false }
 func (t templateSite) BuildDrafts() bool { return t.language.Config.Get("buildDrafts").True() }
 func (t templateSite) Title() string     { return t.language.Config.Get("title").String() }
 func (t templateSite) BaseURL() string   { return t.site.BaseURL() }
-func (t templateSite) Params() any       { return plain(t.language.Config.Get("params")) }
+func (t templateSite) Params() any       { return t.language.params() }
 
 // plain converts parameters for a template, which may spell their names in lower case too.
 func plain(v project.Value) any {

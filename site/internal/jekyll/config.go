@@ -37,6 +37,7 @@ type Site struct {
 	byRoute          map[string]*Page // only those that are not markdown pages
 	posts            map[string]*Page // by the name that post_url uses
 	variables        map[string]any   // the config, as Liquid sees it
+	asVariable       *siteVariable
 	data             func() any
 	members          func() map[string][]*Page
 }
@@ -74,6 +75,7 @@ func Open(p *project.Project, dir, file string, overrides project.Value) (*Site,
 	s.readFilters()
 	s.readCollections()
 	s.variables, _ = liquidValue(config).(map[string]any)
+	s.asVariable = &siteVariable{site: s}
 	s.data = sync.OnceValue(func() any { return s.readData(filepath.Join(s.Source, s.setting("data_dir", "_data")), 0) })
 	return s, nil
 }

@@ -25,14 +25,14 @@ type expander struct {
 	includer *markup.Includer
 	report   func(diag.Finding)
 	context  *liquid.Context
-	fields   map[field]any // of site and of pages, once worked out
-	depth    int           // of includes
+	fields   map[pageField]any // once worked out
+	depth    int               // of includes
 }
 
 // Expand returns the body of a page as plain markdown.
 func (s *Site) Expand(p *Page, body *source.Text, includer *markup.Includer, report func(diag.Finding)) *source.Text {
-	x := &expander{site: s, page: p, includer: includer, report: report, fields: map[field]any{}}
-	variables := map[string]any{"site": siteVariable{x}, "jekyll": map[string]any{"environment": "production"}}
+	x := &expander{site: s, page: p, includer: includer, report: report, fields: map[pageField]any{}}
+	variables := map[string]any{"site": s.asVariable, "jekyll": map[string]any{"environment": "production"}}
 	x.context = liquid.NewContext(x, variables, len(body.Bytes))
 	return component.FlattenHTML(s.plainMarkdown(x.renderAs(p)(body)))
 }
@@ -44,7 +44,7 @@ func (x *expander) renderAs(p *Page) func(*source.Text) *source.Text {
 		if off || !bytes.Contains(body.Bytes, []byte("{{")) && !bytes.Contains(body.Bytes, []byte("{%")) {
 			return body
 		}
-		return x.context.RenderWith(body, "page", pageVariable{x, p})
+		return x.context.RenderWith(body, "page", pageVariable{p})
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"docgen/site/internal/liquid"
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
 )
@@ -92,28 +94,24 @@ func (s *Site) readTable(file string, separator rune) any {
 	})
 }
 
-// field names a field of a page or, without one, of the site.
-type field struct {
-	page *Page
-	name string
+// siteVariable is Liquid's site, which all pages share. It has no time, since equal input must give equal output.
+type siteVariable struct {
+	site   *Site
+	fields sync.Map // those that exist, once worked out
 }
 
-func (x *expander) remember(f field, workOut func(name string) any) any {
-	value, known := x.fields[f]
+func (v *siteVariable) Field(name string, _ liquid.Host) any {
+	value, known := v.fields.Load(name)
 	if !known {
-		value = workOut(f.name)
-		x.fields[f] = value
+		if value = v.field(name); value != nil {
+			v.fields.Store(name, value)
+		}
 	}
 	return value
 }
 
-// siteVariable is Liquid's site. It has no time, since equal input must give equal output.
-type siteVariable struct{ x *expander }
-
-func (v siteVariable) Field(name string) any { return v.x.remember(field{nil, name}, v.field) }
-
-func (v siteVariable) field(name string) any {
-	s := v.x.site
+func (v *siteVariable) field(name string) any {
+	s := v.site
 	switch name {
 	case "data":
 		return s.data()
@@ -137,7 +135,7 @@ func (v siteVariable) field(name string) any {
 		for _, post := range s.Members("posts") {
 			for _, term := range post.terms(name) {
 				members, _ := groups[term].([]any)
-				groups[term] = append(members, pageVariable{v.x, post})
+				groups[term] = append(members, pageVariable{post})
 			}
 		}
 		return groups
@@ -148,8 +146,8 @@ func (v siteVariable) field(name string) any {
 	return s.variables[name]
 }
 
-func (v siteVariable) members(label string) []any {
-	return convert(v.x.site.Members(label), func(p *Page) any { return pageVariable{v.x, p} })
+func (v *siteVariable) members(label string) []any {
+	return convert(v.site.Members(label), func(p *Page) any { return pageVariable{p} })
 }
 
 func (p *Page) terms(name string) []string {
@@ -160,20 +158,30 @@ func (p *Page) terms(name string) []string {
 }
 
 // pageVariable is Liquid's page, or an item of a list such as site.posts.
-type pageVariable struct {
-	x    *expander
+type pageVariable struct{ page *Page }
+
+type pageField struct {
 	page *Page
+	name string
 }
 
-func (v pageVariable) Field(name string) any { return v.x.remember(field{v.page, name}, v.field) }
+// Field is worked out for each page that asks, since content counts among that page's includes.
+func (v pageVariable) Field(name string, asker liquid.Host) any {
+	x, field := asker.(*expander), pageField{v.page, name}
+	value, known := x.fields[field]
+	if !known {
+		value = x.fieldOf(v.page, name)
+		x.fields[field] = value
+	}
+	return value
+}
 
-func (v pageVariable) field(name string) any {
-	p := v.page
+func (x *expander) fieldOf(p *Page, name string) any {
 	switch {
 	case name == "url":
 		return p.url()
 	case name == "path" || name == "relative_path":
-		return v.x.site.ownPath(p)
+		return x.site.ownPath(p)
 	case name == "date" && !p.date.IsZero():
 		return p.date
 	case name == "categories" || name == "tags":
@@ -181,9 +189,9 @@ func (v pageVariable) field(name string) any {
 	case p.Front.Get(name).Exists():
 		return liquidValue(p.Front.Get(name))
 	case name == "content":
-		return v.content()
+		return x.contentOf(p)
 	case name == "excerpt":
-		excerpt, _, _ := strings.Cut(v.content(), v.x.site.setting("excerpt_separator", "\n\n"))
+		excerpt, _, _ := strings.Cut(x.contentOf(p), x.site.setting("excerpt_separator", "\n\n"))
 		return excerpt
 	case name == "name":
 		return path.Base(p.Rel)
@@ -196,12 +204,12 @@ func (v pageVariable) field(name string) any {
 	return map[string]any{"title": p.Title(), "slug": p.slug, "collection": p.Collection}[name]
 }
 
-func (v pageVariable) content() string {
-	if v.page == v.x.page {
+func (x *expander) contentOf(p *Page) string {
+	if p == x.page {
 		return ""
 	}
-	text := v.x.includer.Read(markup.Include{
-		At: v.x.site.project.Pos(v.x.page.File, 0), Name: v.page.Rel, Path: v.page.File, Expand: v.x.renderAs(v.page),
+	text := x.includer.Read(markup.Include{
+		At: x.site.project.Pos(x.page.File, 0), Name: p.Rel, Path: p.File, Expand: x.renderAs(p),
 	})
 	if text == nil {
 		return ""

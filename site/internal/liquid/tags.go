@@ -176,7 +176,7 @@ type loopState struct {
 	parent        any
 }
 
-func (l *loopState) Field(name string) any {
+func (l *loopState) Field(name string, _ Host) any {
 	switch name {
 	case "index":
 		return l.index + 1

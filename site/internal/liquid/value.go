@@ -13,7 +13,7 @@ import (
 // Object is a value whose fields are worked out on demand. It must be comparable. The other
 // values are nil, bool, int, float64, string, time.Time, []any and map[string]any.
 type Object interface {
-	Field(name string) any
+	Field(name string, asker Host) any
 }
 
 // emptiness is the value of the literals empty and blank.
@@ -110,7 +110,7 @@ func (c *Context) field(v, key any) any {
 	name := String(key)
 	switch v := v.(type) {
 	case Object:
-		return v.Field(name)
+		return v.Field(name, c.host)
 	case map[string]any:
 		if found, ok := v[name]; ok || name != "size" {
 			return found

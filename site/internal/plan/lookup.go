@@ -41,6 +41,18 @@ func ByRel(docs []*Doc) map[string]*Doc {
 	return byKey(docs, func(doc *Doc) string { return RelKey(doc.Rel) })
 }
 
+// ByFolder lists the pages under each folder above their slash-separated paths, in their order.
+// Relative paths are all under ".".
+func ByFolder(docs []*Doc, pathOf func(*Doc) string) map[string][]*Doc {
+	below := map[string][]*Doc{}
+	for _, doc := range docs {
+		for name := pathOf(doc); path.Dir(name) != name; name = path.Dir(name) {
+			below[path.Dir(name)] = append(below[path.Dir(name)], doc)
+		}
+	}
+	return below
+}
+
 // byKey lets a published page win over a hidden one with the same key.
 func byKey(docs []*Doc, keyOf func(*Doc) string) map[string]*Doc {
 	table := make(map[string]*Doc, len(docs))

@@ -26,6 +26,7 @@ var ErrOutside = errors.New("outside the project")
 type Project struct {
 	workDir  string
 	workTree string
+	lists    sync.Map // folder -> []string
 
 	mu     sync.Mutex
 	bounds []string        // with links resolved
@@ -100,6 +101,7 @@ func (p *Project) Allow(dir string) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.bounds = append(p.bounds, filepath.Clean(dir))
+		p.lists.Clear() // it may have been out of bounds
 	}
 }
 
@@ -195,8 +197,16 @@ func (p *Project) Find(dir string, names ...string) string {
 	return ""
 }
 
-// List returns the sorted names in a folder, and nothing if it cannot be read.
+// List returns the sorted names in a folder, and nothing if it cannot be read. Callers share the list.
 func (p *Project) List(dir string) []string {
+	names, known := p.lists.Load(dir)
+	if !known {
+		names, _ = p.lists.LoadOrStore(dir, p.readNames(dir))
+	}
+	return names.([]string)
+}
+
+func (p *Project) readNames(dir string) []string {
 	resolved, err := p.confine(dir)
 	if err != nil {
 		return nil

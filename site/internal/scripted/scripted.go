@@ -191,12 +191,18 @@ func JoinBase(host, base string) string {
 // ServesScript reports whether a folder of routes has a script, such as about.tsx, for an address.
 func (s *Base) ServesScript(folder, route string) bool {
 	dir, name := filepath.Split(filepath.Join(folder, plan.RouteKey(route)))
-	isScript := func(stem string) func(string) bool {
-		return func(file string) bool { // a name in brackets stands for any
-			return !project.IsMarkdown(file) && (strings.HasPrefix(file, stem+".") || strings.HasPrefix(file, "[") && stem != "index")
+	anyName := name != "index" && s.hasScript(dir, "[") // a name in brackets stands for any
+	return anyName || s.hasScript(dir, name+".") || s.hasScript(dir+name, "index.")
+}
+
+func (s *Base) hasScript(dir, prefix string) bool {
+	files := s.Project.List(dir)
+	for at, _ := slices.BinarySearch(files, prefix); at < len(files) && strings.HasPrefix(files[at], prefix); at++ {
+		if !project.IsMarkdown(files[at]) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(s.Project.List(dir), isScript(name)) || slices.ContainsFunc(s.Project.List(dir+name), isScript("index"))
+	return false
 }
 
 // LinkTo returns the destination with which a page names a file of the project.
