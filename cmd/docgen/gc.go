@@ -37,6 +37,16 @@ func (g growth) apply() (done func()) {
 
 func userTunesCollector() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
+// collectLater puts off the first collection, which on a large index would fall within the first search
+// and find little to free.
+func collectLater() {
+	const firstPercent = 200
+	if !userTunesCollector() {
+		type garbage [32]byte // too large to share its memory with something that lives
+		runtime.AddCleanup(new(garbage), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(firstPercent))
+	}
+}
+
 func collectForSharedServer() (done func()) {
 	if userTunesCollector() {
 		return func() {}

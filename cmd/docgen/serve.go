@@ -44,6 +44,8 @@ is set, requests must bear it as a token. An address beyond loopback needs that 
 			if overHTTP {
 				defer collectForSharedServer()()
 				options.SearchMemory = serve.SharedSearchMemory
+			} else {
+				collectLater()
 			}
 			docs, err := serve.Open(sources, options)
 			if err != nil {

@@ -24,6 +24,7 @@ func addIndexFlag(cmd *cobra.Command, sources *[]string) {
 
 // withLibrary opens the sources for one use.
 func withLibrary(cmd *cobra.Command, sources []string, use func(*reply.Library) error) error {
+	collectLater()
 	docs, err := catalog.Open(cmd.Context(), sources, catalog.Options{Log: warningsTo(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
