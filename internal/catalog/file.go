@@ -79,7 +79,7 @@ func (s *fileSource) load(ctx context.Context) (m *mapping, err error) {
 }
 
 // yieldToFirstCall puts off the copy of a large file for a moment, since it would compete with a
-// client's first call for the cores and for fresh memory.
+// client's first call for the cores and for fresh memory. A small one is made safe at once.
 func (s *fileSource) yieldToFirstCall(ctx context.Context) {
 	const large, moment = 16 << 20, 40 * time.Millisecond
 	if s.state == uncopied && s.seen != nil && s.seen.Size() > large {
