@@ -36,7 +36,7 @@ func (s *Site) Inputs() []string {
 
 // Fingerprint changes when any of a site's inputs does.
 type Fingerprint struct {
-	Sources string // of pages, configs and includes
+	Sources string // of markdown files, settings, and every file that the build asked for by name
 	Others  string // of the names of all other files in the pages' folders
 }
 

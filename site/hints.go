@@ -11,7 +11,7 @@ import (
 )
 
 func didYouMean(wrong string, names []string) string {
-	return suggest.Question(strings.Join(suggest.Nearest(wrong, names, 1), ""))
+	return suggest.Question(suggest.Closest(wrong, names))
 }
 
 func (s *Site) fragmentsOf(page *entry) []string {

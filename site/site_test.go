@@ -353,6 +353,15 @@ func TestTerraformCalloutsSpareIndentedCode(t *testing.T) {
 	equal(t, build(t, ".", Options{}).text("resources/oven"), code+"    **Note:** Hot.\n")
 }
 
+func TestAHugoTemplateGetsAListAsAList(t *testing.T) {
+	enter(t, files{
+		"hugo.toml":                     "[params]\ncones = [2, 10]\n",
+		"layouts/shortcodes/cones.html": "{{ index .Site.Params.cones 1 }} of {{ .Site.Params.cones }}",
+		"content/a.md":                  front("title: A") + "Cone {{< cones >}}.\n",
+	})
+	equal(t, build(t, ".", Options{}).text("a"), "# A\n\nCone 10 of 2, 10.\n")
+}
+
 func TestFingerprintFollowsWhatMatters(t *testing.T) {
 	enter(t, files{"docs/a.md": "", "docs/log.txt": ""})
 	inputs := build(t, "docs", Options{}).Inputs()

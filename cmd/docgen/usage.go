@@ -94,5 +94,5 @@ func nearestFlag(cmd *cobra.Command, typed string) string {
 	if related >= 0 {
 		return names[related]
 	}
-	return strings.Join(suggest.Nearest(typed, names, 1), "")
+	return suggest.Closest(typed, names)
 }

@@ -19,8 +19,8 @@ import (
 const (
 	// scanShare keeps the watching of a large folder within this fraction of a core.
 	scanShare = 40
-	// othersShare does the same for builds that only files such as images or a compiler's output ask for.
-	othersShare = 20
+	// needlessShare does the same for builds that change nothing, as a compiler's output would cause.
+	needlessShare = 20
 	// rebuildRetry is when a failed build is tried again unasked: it may have failed for a reason
 	// that is not among the known inputs.
 	rebuildRetry = 30 * time.Second
@@ -51,7 +51,11 @@ func (s *folderSource) load(ctx context.Context) (*mapping, error) {
 	if (s.failure == nil || time.Since(s.failedAt) < rebuildRetry) && s.mayWait() {
 		return nil, s.failure
 	}
+	start := time.Now()
 	m, err := s.update(ctx)
+	if s.restUntil = start; m == nil && err == nil {
+		s.restUntil = time.Now().Add(needlessShare * time.Since(start))
+	}
 	if err != nil && s.watch && ctx.Err() == nil {
 		s.served = ""
 		m, err = s.fallBack(err)
@@ -63,7 +67,7 @@ func (s *folderSource) load(ctx context.Context) (*mapping, error) {
 func (s *folderSource) pause(bool) time.Duration { return max(pollInterval, scanShare*s.scanTime) }
 
 func (s *folderSource) mayWait() bool {
-	if s.failure == nil && time.Now().Before(s.restUntil) {
+	if time.Now().Before(s.restUntil) {
 		return s.notes.Fingerprint.Sources == s.fingerprint(s.notes.Inputs).Sources
 	}
 	return s.isCurrent(s.notes)
@@ -74,10 +78,11 @@ func (s *folderSource) isCurrent(notes folderNotes) bool {
 }
 
 func (s *folderSource) fingerprint(inputs []string) site.Fingerprint {
-	start, now := time.Now(), site.FingerprintOf(inputs)
+	start := time.Now()
+	fingerprint := site.FingerprintOf(inputs)
 	s.scanTime = time.Since(start)
-	now.Sources += start.Format(time.DateOnly) // generators publish and withdraw pages by date, with no edit
-	return now
+	fingerprint.Sources += start.Format(time.DateOnly) // generators publish and withdraw pages by date, with no edit
+	return fingerprint
 }
 
 func (s *folderSource) update(ctx context.Context) (m *mapping, err error) {
@@ -121,9 +126,7 @@ func (s *folderSource) build(ctx context.Context, e entry) error {
 	}
 	// The fingerprint is from before the build, so that an edit made during it causes another.
 	s.notes.Fingerprint = s.fingerprint(s.notes.Inputs)
-	start := time.Now()
 	report, err := build.Run(ctx, build.Options{Dir: s.dir, Out: e.dir, IndexOnly: true})
-	s.restUntil = time.Now().Add(othersShare * time.Since(start))
 	if err != nil {
 		return s.explain(err)
 	}

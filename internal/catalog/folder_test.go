@@ -142,27 +142,31 @@ func TestAnUnchangedFolderIsBuiltOnce(t *testing.T) {
 	}
 }
 
-func TestOtherFilesWaitForTheirBuildAndPagesDoNot(t *testing.T) {
+func TestOnlyOtherFilesWaitAndOnlyAfterANeedlessBuild(t *testing.T) {
 	dir, _ := newFolder(t)
 	s := &folderSource{dir: dir, cache: new(cache), watch: true}
-	buildsAgain := func() bool {
-		before := s.notes.Fingerprint
+	builds := func() bool {
+		before, rest := s.notes.Fingerprint, s.restUntil
+		start := time.Now()
 		m, err := s.load(t.Context())
 		must(t, err)
 		m.release()
+		if s.restUntil != rest && s.restUntil.Sub(start) > time.Since(start) {
+			s.restUntil = start.Add(time.Hour) // however slow the machine
+		}
 		return s.notes.Fingerprint != before
 	}
-	buildsAgain()
-	s.restUntil = time.Now().Add(time.Hour)
-	if writePage(t, dir, "kiln.o", "object"); buildsAgain() {
-		t.Error("an object file cut the rest short")
+	builds()
+	for _, step := range []struct {
+		file   string
+		builds bool
+	}{{"a.o", true}, {"b.o", false}, {"peg.md", true}, {"c.o", true}, {"d.o", false}} {
+		if writePage(t, dir, step.file, "# Peg\n"); builds() != step.builds {
+			t.Fatalf("after writing %s, a build should be %v", step.file, step.builds)
+		}
 	}
-	if s.restUntil = time.Now(); !buildsAgain() {
-		t.Error("the object file was never noticed")
-	}
-	s.restUntil = time.Now().Add(time.Hour)
-	if writePage(t, dir, "kiln.md", "# Kiln\n\nThe kiln is warm.\n"); !buildsAgain() {
-		t.Error("a page had to wait")
+	if s.restUntil = time.Now(); !builds() {
+		t.Error("the last file was never noticed")
 	}
 }
 

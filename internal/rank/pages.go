@@ -13,7 +13,7 @@ const (
 	// Passages that score this much less than their page's best are not worth reading.
 	farBehind       = 0.2
 	mostHitsPerPage = 3
-	// When more than this many passages of a page lack a phrase, the rest are tried all at once.
+	// When this many passages of a page lack a phrase, the rest are tried all at once.
 	mostMisses = 8
 
 	// ShortPage is the size up to which a page is one hit, to be read whole.
@@ -94,7 +94,7 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 	if before < closelyRead && !from.named {
 		wanted = mostPassages
 	}
-	options, passages := []option{}, from.passages
+	options, passages, misses := []option{}, from.passages, 0
 	for i := 0; i < len(passages); i++ {
 		p := passages[i]
 		if len(options) == wanted || len(options) > 0 && p.behind > farBehind {
@@ -104,7 +104,7 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 			p = scoredPassage{}
 		}
 		if r.lacksPhrase(from, page, p.number) {
-			if i == len(options)+mostMisses {
+			if misses++; misses == mostMisses {
 				passages = slices.Concat(passages[:i+1], r.withPhrases(from, page, passages[i+1:]))
 			}
 			continue

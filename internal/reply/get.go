@@ -115,9 +115,6 @@ func (l *Library) get(shelves []shelf, id string, room int) (string, error) {
 		text, _ := shelves[0].contents("", 1, room)
 		return text, nil
 	}
-	if found := sharingURL(shelves, id); len(found) > 1 {
-		return "", l.wrongID(shelves, id, found)
-	}
 	if found := locate(shelves, id); len(found) > 0 {
 		if others := keep(found[1:], func(p place) bool { return p.shelf.set.Name != found[0].shelf.set.Name }); len(others) > 0 {
 			return "", fmt.Errorf("several docs have %s; use one of: %s", quote(id), idsOf(found))

@@ -65,11 +65,14 @@ func locate(shelves []shelf, id string) []place {
 func (s *shelf) locate(id string) (place, bool) {
 	for _, match := range [...]letterCase{exactCase, anyCase} {
 		for _, ref := range readings(id) {
-			page, asFolder := s.find(ref.name, match)
-			if page == nil || asFolder && ref.by.passage > 0 && ref.anchor == "" {
+			pages, asFolder := s.find(ref.name, match)
+			if len(pages) > 1 {
+				pages = keep(pages, func(page *index.Record) bool { _, has := sectionNamed(page, ref.anchor); return has })
+			}
+			if len(pages) != 1 || asFolder && ref.by.passage > 0 && ref.anchor == "" {
 				continue
 			}
-			p := placeOf(s, page, ref)
+			p := placeOf(s, pages[0], ref)
 			p.asFolder = asFolder && ref.anchor == ""
 			return p, true
 		}
@@ -89,24 +92,20 @@ func placeOf(s *shelf, page *index.Record, ref reference) place {
 	return place{shelf: s, page: page, anchor: ref.anchor, by: ref.by}
 }
 
-// find looks a page up by its ID, its source, its URL or a link to it.
-func (s *shelf) find(name string, match letterCase) (page *index.Record, asFolder bool) {
+// find looks a page up by its ID, its source, its URL or a link to it. Only a URL or a link can give several.
+func (s *shelf) find(name string, match letterCase) (pages []*index.Record, asFolder bool) {
+	var page *index.Record
 	lookup := func(key index.Key, name string) bool {
 		page = s.first(key, name, match)
 		return page != nil
 	}
 	isURL := strings.Contains(name, "://")
 	if !isURL && (lookup(index.ByID, name) || lookup(index.BySource, strings.ReplaceAll(name, `\`, "/"))) {
-		return page, false
+		return []*index.Record{page}, false
 	}
 	address, ok := s.pathOf(name)
 	if !ok {
 		return nil, false
-	}
-	if strings.Contains(name, "?") {
-		if own := s.withURL(name, 1); own != nil {
-			return own[0], false
-		}
 	}
 	file := withoutExtension(address)
 	switch {
@@ -117,34 +116,10 @@ func (s *shelf) find(name string, match letterCase) (page *index.Record, asFolde
 	case !strings.Contains(name, "#"):
 		lookup(index.ByURL, name)
 	}
-	// A query in a page's own URL says which page it is. On any other it is noise.
-	if page != nil && strings.Contains(name, "?") && strings.Contains(page.URL, "?") {
+	if page == nil {
 		return nil, false
 	}
-	return page, asFolder
-}
-
-// withURL returns the first few pages that have just this URL, or one that ends in this link.
-func (s *shelf) withURL(link string, most int) (pages []*index.Record) {
-	for number, page := range s.searcher.Lookup(s.store, index.ByURL, link) {
-		if !strings.HasSuffix(page.URL, link) {
-			continue
-		}
-		if pages = append(pages, s.store.Record(number)); len(pages) == most {
-			break
-		}
-	}
-	return pages
-}
-
-// sharingURL returns the pages of a set that all have a URL, as those cut from one dump may.
-func sharingURL(shelves []shelf, id string) (found []place) {
-	for i := 0; i < len(shelves) && found == nil && strings.Contains(id, "://"); i++ {
-		for _, page := range shelves[i].withURL(id, mostListed) {
-			found = append(found, place{shelf: &shelves[i], page: page})
-		}
-	}
-	return found
+	return s.meantBy(name, page), asFolder
 }
 
 // first returns the first page with a name, however its accents are composed.
@@ -191,11 +166,15 @@ func loosely(shelves []shelf, id string) []place {
 	return found
 }
 
-const mostFoldersAbove = 32
+// No site nests its pages deeper, and each depth that is tried costs a look-up.
+const deepestPage = 64
 
-// resembling returns the pages that have name as their title, as the end of their ID (a link out of
-// its page), or with more folders in front (a path from above the docs).
+// resembling returns the pages that have name as their URL, as their title, as the end of their ID (a
+// link out of its page), or with more folders in front (a path from above the docs).
 func (s *shelf) resembling(name string) (pages []*index.Record) {
+	if sharing, _ := s.find(name, anyCase); len(sharing) > 1 {
+		return sharing
+	}
 	for page := range s.searcher.Lookup(s.store, index.ByTitle, name) {
 		if pages = append(pages, s.store.Record(page)); len(pages) == mostListed {
 			break
@@ -205,17 +184,20 @@ func (s *shelf) resembling(name string) (pages []*index.Record) {
 	if !ok || pages != nil {
 		return pages
 	}
+	query := name[len(withoutQuery(name)):]
 	// A bare file name at the end of a wrong path would match by chance.
-	for rest, cut := address, 0; strings.Count(rest, "/") > 1 && cut < mostFoldersAbove; cut++ {
-		_, rest, _ = strings.Cut(rest, "/")
-		if page, _ := s.find(rest, anyCase); page != nil {
-			return []*index.Record{page}
+	for rest := address; strings.Count(rest, "/") > 1; {
+		if _, rest, _ = strings.Cut(rest, "/"); strings.Count(rest, "/") > deepestPage {
+			continue
+		}
+		if found, _ := s.find(rest+query, anyCase); found != nil {
+			return found
 		}
 	}
 	ending := "/" + withoutExtension(address)
 	for page, id := range s.ids() {
 		if strings.HasSuffix(id, ending) && len(pages) < mostListed {
-			pages = append(pages, s.store.Record(page))
+			pages = append(pages, s.meantBy(name, s.store.Record(page))...)
 		}
 	}
 	return pages

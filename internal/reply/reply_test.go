@@ -103,22 +103,31 @@ func TestGetTakesEveryNameOfAPage(t *testing.T) {
 }
 
 func TestAURLNeverGivesAnotherPage(t *testing.T) {
+	const host = "https://pots.example/"
 	var pages []*site.Page
-	for _, idAndURL := range []string{"view view?id=1", "view-2 view?id=2", "kiln kiln", "cut dump.txt", "cut-2 dump.txt"} {
-		id, address, _ := strings.Cut(idAndURL, " ")
-		meta := site.Meta{ID: id, Source: id + ".md", Title: "Page", URL: "https://pots.example/" + address}
-		pages = append(pages, &site.Page{Meta: meta, Text: []byte("This is " + id + ".\n")})
-	}
-	l := libraryOf(t, Set{Index: indextest.Open(t, site.Info{BaseURL: "https://pots.example/"}, pages)})
-	for id, want := range map[string]string{
-		"https://pots.example/view?id=1":     "This is view.",
-		"https://pots.example/view?id=2":     "This is view-2.",
-		"/view?id=2":                         "This is view-2.",
-		"https://pots.example/view?id=3":     "error: no page",
-		"https://pots.example/kiln?from=web": "This is kiln.",
-		"https://pots.example/dump.txt":      `error: several pages match "https://pots.example/dump.txt"; use one of: [cut] [cut-2]`,
+	for _, idAndURL := range []string{
+		"a/view a/view?id=1", "a/view-2 a/view?id=2", "list list?page=2", "list-2 list", "kiln kiln?hl=en", "dump dump", "dump-2 dump",
 	} {
-		checkHas(t, id, get(l, id, 0), want)
+		id, address, _ := strings.Cut(idAndURL, " ")
+		pages = append(pages, &site.Page{
+			Meta: site.Meta{ID: id, Source: id + ".md", Title: "Page", URL: host + address},
+			Text: []byte("## Part\n\nThis is " + id + ".\n"), Headings: []site.Heading{{Level: 2, Text: "Part", Anchor: "in-" + id}},
+		})
+	}
+	l := libraryOf(t, Set{Index: indextest.Open(t, site.Info{BaseURL: host}, pages)})
+	for want, ids := range map[string][]string{
+		"This is a/view.":      {"a/view", host + "a/view?id=1", host + "a/view.md"},
+		"This is a/view-2.":    {host + "a/view?id=2", host + "a/view/?from=web&id=2", "/a/view?id=2", "./view?id=2", host + "a/view-2.md"},
+		"This is list.":        {"list", host + "list?page=2"},
+		"This is list-2.":      {host + "list", host + "list?from=web"},
+		"This is kiln.":        {host + "kiln", host + "kiln?hl=en&from=web"},
+		"This is dump-2.":      {host + "dump#in-dump-2"},
+		"error: no page":       {host + "a/view?id=3"},
+		"error: several pages": {host + "a/view", host + "dump", host + "dump/", "/dump?from=web", host + "dump#part"},
+	} {
+		for _, id := range ids {
+			checkHas(t, id, get(l, id, 0), want)
+		}
 	}
 }
 

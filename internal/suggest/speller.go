@@ -1,6 +1,9 @@
 package suggest
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
 // Each search goes through its whole list, so a site with as many broken links as pages would take
 // their product.
@@ -24,7 +27,7 @@ func NewSpeller[K comparable](namesOf func(K) []string) *Speller[K] {
 	return &Speller[K]{namesOf: namesOf, lists: map[K]*list{}}
 }
 
-// Correct returns the first of what [Nearest] would, or "". It searches one list for at most
+// Correct returns what [Closest] would. It searches one list for at most
 // mostSearches different names, and has no answer for further ones.
 func (s *Speller[K]) Correct(key K, wrong string) string {
 	s.mu.Lock()
@@ -53,5 +56,5 @@ func (l *list) nearest(wrong string) string {
 	for i := range l.names {
 		s.consider(&l.names[i])
 	}
-	return append(s.nearest(), "")[0]
+	return cmp.Or(s.nearest()...)
 }

@@ -24,6 +24,9 @@ func Nearest(wrong string, names []string, limit int) []string {
 	return s.nearest()
 }
 
+// Closest returns the first of what [Nearest] would, or "".
+func Closest(wrong string, names []string) string { return cmp.Or(Nearest(wrong, names, 1)...) }
+
 // Question offers a name as the way to fix a fault. It is "" for no name.
 func Question(name string) string {
 	if name == "" {

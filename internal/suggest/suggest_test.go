@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -82,7 +83,7 @@ func TestShortcutsChangeNoSuggestion(t *testing.T) {
 		if got := Nearest(wrong, names, 3); !slices.Equal(got, want) {
 			t.Fatalf("Nearest(%q, %q) = %q, want %q", wrong, names, got, want)
 		}
-		if got := NewSpeller(func(int) []string { return names }).Correct(0, wrong); got != append(want, "")[0] {
+		if got := NewSpeller(func(int) []string { return names }).Correct(0, wrong); got != cmp.Or(want...) {
 			t.Fatalf("Correct(%q) among %q = %q, want the first of %q", wrong, names, got, want)
 		}
 		answered += min(1, len(want))

@@ -57,7 +57,8 @@ type sidebarReader struct {
 	in    *collection
 	below map[string][]*plan.Doc // by folder
 	byID  map[string]*plan.Doc
-	// indexes counts how often each slug of a category page has been wanted. It is nil where none are made.
+	// indexes has the slug of each category page so far, with the number for its next repeat. It is nil
+	// where none are made.
 	indexes map[string]int
 }
 

@@ -210,6 +210,13 @@ func plain(v project.Value) any {
 		return fields
 	case v.String() == "true", v.String() == "false":
 		return v.True()
+	case v.Kind == project.List && len(v.Strings()) > 0:
+		return plainList(v.Strings())
 	}
-	return strings.Join(v.Strings(), ", ")
+	return v.String()
 }
+
+// plainList can be indexed, and prints as a reader would write it.
+type plainList []string
+
+func (l plainList) String() string { return strings.Join(l, ", ") }

@@ -50,7 +50,8 @@ func Replace(text *source.Text, hint string, pattern func() *regexp.Regexp, writ
 	}
 	out := text.Edit()
 	for m := range Matches(text, pattern()) {
-		if out.Cut(m.Start, m.Start); write(&out.Builder, m) {
+		out.Keep(m.Start)
+		if write(&out.Builder, m) {
 			out.Cut(m.Start, m.End)
 		}
 	}

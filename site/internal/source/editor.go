@@ -1,6 +1,7 @@
 package source
 
-// Editor makes a Text out of another by changing parts of it, from left to right.
+// Editor makes a Text out of another by changing parts of it, from left to right. Write to it
+// only after a Cut or a Keep.
 type Editor struct {
 	Builder
 	original *Text
@@ -20,6 +21,9 @@ func (e *Editor) Cut(start, end int) {
 	e.Copy(e.original, e.done, max(e.done, start))
 	e.done = max(e.done, end)
 }
+
+// Keep takes the original as it is up to end.
+func (e *Editor) Keep(end int) { e.Cut(end, end) }
 
 // Replace puts s in the place of the original from start to end.
 func (e *Editor) Replace(start, end int, s string) {

@@ -37,7 +37,8 @@ func TestEditsKeepTheLineOfEveryByte(t *testing.T) {
 			lines = append(lines, 1+at/3)
 		}
 		for range 3 {
-			out, want, done := text.Edit(), slices.Clone(text.Bytes), 0
+			out, want := text.Edit(), slices.Clone(text.Bytes)
+			var done int
 			for start := random.IntN(9); start < len(text.Bytes)-3; start = done + random.IntN(9) {
 				added, shift := "xy"[:random.IntN(3)], len(want)-len(text.Bytes)
 				done = start + random.IntN(3)
