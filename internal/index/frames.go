@@ -13,6 +13,7 @@ import (
 // average after half.
 const (
 	frameSize = 128 << 10
+	blockSize = 32 << 10
 	frameRow  = 16
 )
 
@@ -22,34 +23,26 @@ type frame struct {
 	size   int // unpacked
 }
 
-// effort is a balance between size and speed.
-type effort struct {
-	level     zstd.EncoderLevel
-	blockSize int
-}
-
-var (
-	tight = effort{zstd.SpeedBetterCompression, 32 << 10}
-	quick = effort{zstd.SpeedDefault, 16 << 10}
-)
+// The two balances between size and speed.
+const tight, quick = zstd.SpeedBetterCompression, zstd.SpeedDefault
 
 // packer compresses frames for one goroutine.
 type packer struct {
-	effort
+	level   zstd.EncoderLevel
 	encoder *zstd.Encoder
 }
 
-func newPacker(e effort) packer {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(e.level), // fails only on bad options
+func newPacker(level zstd.EncoderLevel) packer {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // fails only on bad options
 		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
-	return packer{e, encoder}
+	return packer{level, encoder}
 }
 
 // pack makes one frame of data. Nothing in it can fail, since it writes to memory.
 func (p packer) pack(data []byte) frame {
 	packed := bytes.NewBuffer(make([]byte, 0, len(data)/3))
 	p.encoder.Reset(packed)
-	for block := range slices.Chunk(data, p.blockSize) {
+	for block := range slices.Chunk(data, blockSize) {
 		_ = p.encoder.Flush()
 		_, _ = p.encoder.Write(block)
 	}

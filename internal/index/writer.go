@@ -140,7 +140,7 @@ func (w *Writer) work() {
 		b.bundles = nil
 		start := 0
 		for i, end := range ends {
-			if packer.effort == tight && b.first+i >= tightBundles {
+			if packer.level == tight && b.first+i >= tightBundles {
 				packer = newPacker(quick)
 			}
 			for data := range slices.Chunk(stream[start:end], frameSize) {
