@@ -72,6 +72,7 @@ func collectForBuild() (done func()) {
 }
 
 // followLiveHeap keeps the memory limit clear of what is in use, so that it never makes a build thrash.
+// Past the usual limit it rises steeply, until it is half as much again as what is in use.
 func followLiveHeap(stop <-chan struct{}, ballast int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for tick := time.Tick(50 * time.Millisecond); ; {
@@ -81,7 +82,7 @@ func followLiveHeap(stop <-chan struct{}, ballast int64) {
 		case <-tick:
 			metrics.Read(live)
 			inUse := int64(live[0].Value.Uint64()) - ballast
-			debug.SetMemoryLimit(ballast + max(usualMemory, 3*inUse-usualMemory*5/4))
+			debug.SetMemoryLimit(ballast + max(usualMemory, min(3*inUse-usualMemory*5/4, inUse*3/2)))
 		}
 	}
 }
