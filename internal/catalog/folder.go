@@ -53,7 +53,8 @@ func (s *folderSource) load(ctx context.Context) (*mapping, error) {
 	}
 	start := time.Now()
 	m, err := s.update(ctx)
-	if s.restUntil = start; m == nil && err == nil {
+	s.restUntil = time.Time{}
+	if m == nil && err == nil {
 		s.restUntil = time.Now().Add(needlessShare * time.Since(start))
 	}
 	if err != nil && s.watch && ctx.Err() == nil {

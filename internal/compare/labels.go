@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -63,10 +64,7 @@ func (c *comparison) unknownPage(name string, query Query) diag.Finding {
 			sources = append(sources, meta.Source)
 		}
 	}
-	fix := "give its source file, relative to the folder that was built"
-	if near := suggest.Nearest(name, sources, 1); near != nil {
-		fix = suggest.Question(near[0])
-	}
+	fix := cmp.Or(suggest.Question(suggest.Closest(name, sources)), "give its source file, relative to the folder that was built")
 	return diag.Finding{Pos: query.at, Severity: diag.Error, Text: fmt.Sprintf("the index has no page %q", name), Fix: fix}
 }
 

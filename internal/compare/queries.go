@@ -152,8 +152,8 @@ func (q *Query) fill(object []byte) error {
 		switch {
 		case !given:
 			// For short keys, a slip cannot be told from a key such as "id" or "desc".
-			if near := suggest.Nearest(key, others, 1); near != nil && len(key) > len("kind") {
-				err = fmt.Errorf("unknown key %q; write %q", near[0], key)
+			if near := suggest.Closest(key, others); near != "" && len(key) > len("kind") {
+				err = fmt.Errorf("unknown key %q; write %q", near, key)
 			}
 		case key == "pages":
 			q.Pages, err = textsOf(key, value)

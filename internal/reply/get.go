@@ -55,7 +55,7 @@ func (l *Library) Get(id string, maxTokens int) (text string, err error) {
 		if err != nil {
 			return "", err
 		}
-		shelves[i] = shelf{set: set, prefix: l.prefix(set), searcher: searcher, store: set.Index.NewReader(), ids: sync.OnceValue(searcher.IDs)}
+		shelves[i] = shelf{idSpace: l.idSpaceOf(set), searcher: searcher, store: set.Index.NewReader(), ids: sync.OnceValue(searcher.IDs)}
 		defer shelves[i].store.Release()
 	}
 	if damage := index.Guard(indexesOf(sets), func() { text, err = l.get(shelves, id, budget(maxTokens)) }); damage != nil {

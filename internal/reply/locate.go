@@ -14,8 +14,7 @@ import (
 
 // shelf is a set that is being read, inside [index.Guard].
 type shelf struct {
-	set      Set
-	prefix   string
+	idSpace
 	searcher *index.Searcher
 	store    *index.Reader
 	ids      func() []string
@@ -231,7 +230,7 @@ func (p place) span() (span, error) {
 		return span{}, p.wrongSection()
 	}
 	whole := sectionSpan(p.page, section)
-	whole.in = idSpace{p.shelf.prefix, p.shelf.set}
+	whole.in = p.shelf.idSpace
 	narrowed, found := whole.narrow(p.by)
 	if !found {
 		return span{}, fmt.Errorf("[%s] has no passage %d, so the docs may have changed; get it whole", whole.id(), p.by.passage)

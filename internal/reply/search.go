@@ -109,8 +109,9 @@ func chooseCategory(wanted string, categories []string) (string, error) {
 	}
 	joined := strings.NewReplacer("-", "", "_", "", " ", "", "/", "")
 	loose := func(name string) string { return strings.TrimSuffix(joined.Replace(strings.ToLower(name)), "s") }
+	looseWanted := loose(wanted)
 	for _, category := range categories {
-		if loose(category) == loose(wanted) {
+		if loose(category) == looseWanted {
 			return category, nil
 		}
 	}
@@ -132,7 +133,7 @@ func indexesOf(sets []Set) []*index.Index {
 func (l *Library) hit(set Set, found rank.Hit) Hit {
 	page := found.Page
 	at := spanOfHit(page, found.Passage, found.Named)
-	at.in = idSpace{l.prefix(set), set}
+	at.in = l.idSpaceOf(set)
 	opening := page.Passages[passageAt(page, at.start)]
 	hit := Hit{
 		ID: at.id(), Source: page.Source, Title: page.Title, URL: at.url(), Snippet: found.Excerpt,

@@ -33,11 +33,13 @@ type idSpace struct {
 	set    Set
 }
 
+func (l *Library) idSpaceOf(set Set) idSpace { return idSpace{l.prefix(set), set} }
+
 // hasPage reports whether get would take all of id for the name of a page.
 func (in idSpace) hasPage(id string) (found bool) {
 	if searcher, err := in.set.Index.Searcher(); err == nil {
 		_ = in.set.Index.Read(func(r *index.Reader) { // get would report any damage
-			page, _ := (&shelf{set: in.set, searcher: searcher, store: r}).find(id, exactCase)
+			page, _ := (&shelf{idSpace: in, searcher: searcher, store: r}).find(id, exactCase)
 			found = page != nil
 		})
 	}

@@ -46,8 +46,9 @@ func ByRel(docs []*Doc) map[string]*Doc {
 func ByFolder(docs []*Doc, pathOf func(*Doc) string) map[string][]*Doc {
 	below := map[string][]*Doc{}
 	for _, doc := range docs {
-		for name := pathOf(doc); path.Dir(name) != name; name = path.Dir(name) {
-			below[path.Dir(name)] = append(below[path.Dir(name)], doc)
+		name := pathOf(doc)
+		for folder := path.Dir(name); folder != name; name, folder = folder, path.Dir(folder) {
+			below[folder] = append(below[folder], doc)
 		}
 	}
 	return below
