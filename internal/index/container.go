@@ -35,10 +35,8 @@ func (c *containerWriter) write(data []byte) {
 }
 
 // endPart writes the last of a part's data.
-func (c *containerWriter) endPart(data ...[]byte) {
-	for _, piece := range data {
-		c.write(piece)
-	}
+func (c *containerWriter) endPart(data []byte) {
+	c.write(data)
 	c.directory = le.AppendUint64(c.directory, uint64(c.size))
 }
 

@@ -48,15 +48,15 @@ type dictionaryWriter struct {
 	postings     int
 }
 
-func (w *dictionaryWriter) addAll(kind *entries) {
+func (w *dictionaryWriter) addAll(packed packedLists) {
 	var term []byte
-	for _, e := range kind.terms {
-		term = append(append(term[:0], kind.mark...), e.term...)
-		w.add(term, kind.lists.find(e.key), int(e.size))
+	for i, e := range packed.terms {
+		term = append(append(term[:0], packed.mark...), e.term...)
+		w.add(term, packed.lists[i])
 	}
 }
 
-func (w *dictionaryWriter) add(term []byte, list *growingList, size int) {
+func (w *dictionaryWriter) add(term []byte, list listSize) {
 	if w.count%termsPerBlock == 0 {
 		w.table = le.AppendUint32(le.AppendUint32(w.table, uint32(len(w.terms))), uint32(w.postings))
 		w.previous = w.previous[:0]
@@ -70,10 +70,11 @@ func (w *dictionaryWriter) add(term []byte, list *growingList, size int) {
 		}
 	}
 	w.terms = append(w.terms, term[shared:]...)
-	if list.count == 1 {
+	size := int(list.bytes)
+	if list.entries == 1 {
 		w.terms = appendNumber(w.terms, size<<1)
 	} else {
-		w.terms = appendNumber(appendNumber(appendNumber(w.terms, size<<1|1), int(list.count)), int(list.pages))
+		w.terms = appendNumber(appendNumber(appendNumber(w.terms, size<<1|1), int(list.entries)), int(list.pages))
 	}
 	w.previous, w.count, w.postings = append(w.previous[:0], term...), w.count+1, w.postings+size
 }

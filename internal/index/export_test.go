@@ -35,7 +35,9 @@ func Repack(parts [][]byte, change func(stream []byte)) {
 	u.open(parts[framePart])
 	u.fill(int(le.Uint64(parts[frameTablePart][8:])))
 	change(u.data)
-	parts[framePart] = newPacker(quick).pack(u.data).packed
+	var packed bytes.Buffer
+	newPacker(quick).pack(&packed, u.data)
+	parts[framePart] = packed.Bytes()
 	le.PutUint64(parts[frameTablePart], uint64(len(parts[framePart])))
 }
 

@@ -17,11 +17,8 @@ const (
 	frameRow  = 16
 )
 
-// frame is a compressed piece of the page stream.
-type frame struct {
-	packed []byte
-	size   int // unpacked
-}
+// frame is the size of a compressed piece of the page stream.
+type frame struct{ packed, unpacked int }
 
 // The two balances between size and speed.
 const tight, quick = zstd.SpeedBetterCompression, zstd.SpeedDefault
@@ -34,20 +31,20 @@ type packer struct {
 
 func newPacker(level zstd.EncoderLevel) packer {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), // fails only on bad options
-		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithLowerEncoderMem(true))
 	return packer{level, encoder}
 }
 
-// pack makes one frame of data. Nothing in it can fail, since it writes to memory.
-func (p packer) pack(data []byte) frame {
-	packed := bytes.NewBuffer(make([]byte, 0, len(data)/3))
-	p.encoder.Reset(packed)
+// pack adds one frame of data to a buffer. Nothing in it can fail, since it writes to memory.
+func (p packer) pack(to *bytes.Buffer, data []byte) frame {
+	before := to.Len()
+	p.encoder.Reset(to)
 	for block := range slices.Chunk(data, blockSize) {
 		_ = p.encoder.Flush()
 		_, _ = p.encoder.Write(block)
 	}
 	_ = p.encoder.Close()
-	return frame{packed.Bytes(), len(data)}
+	return frame{to.Len() - before, len(data)}
 }
 
 // frameTable collects the rows that describe the frames.
@@ -57,7 +54,7 @@ type frameTable struct {
 }
 
 func (t *frameTable) add(f frame) {
-	t.packed, t.size = t.packed+len(f.packed), t.size+f.size
+	t.packed, t.size = t.packed+f.packed, t.size+f.unpacked
 	t.rows = le.AppendUint64(le.AppendUint64(t.rows, uint64(t.packed)), uint64(t.size))
 }
 

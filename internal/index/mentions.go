@@ -94,8 +94,10 @@ type analyser struct {
 	tallies  []tally // by term, for the current passage
 	seen     []uint32
 	words    int
-	scratch  []name
 	spelling []byte
+
+	nameScratch []name
+	linkScratch []link
 }
 
 func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {

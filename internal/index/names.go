@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"path"
 	"slices"
@@ -65,11 +66,11 @@ func (a *analyser) names(meta *site.Meta) []name {
 	if file == "index" && folder != "" {
 		folder, file = path.Split(folder[:len(folder)-1])
 	}
-	names := a.appendNames(a.scratch[:0], Title, meta.Title)
+	names := a.appendNames(a.nameScratch[:0], Title, meta.Title)
 	names = a.appendNames(names, File, file)
 	names = a.appendNames(names, Folder, strings.Join(append([]string{strings.ReplaceAll(folder, "/", " "), meta.Category}, meta.Group...), " "))
-	a.scratch = a.appendNames(names, Description, meta.Description)
-	return slices.Clone(a.scratch) // kept until the end, so without room to spare
+	a.nameScratch = a.appendNames(names, Description, meta.Description)
+	return slices.Clone(a.nameScratch) // kept until the end, so without room to spare
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
@@ -115,7 +116,7 @@ func (a *analyser) appendPairs(to []name, field Field, text []byte, words int) [
 
 // links finds what a page calls the pages that it links to.
 func (a *analyser) links(page *site.Page) []link {
-	var links []link
+	links := a.linkScratch[:0]
 	for _, l := range page.Links {
 		if l.To < 0 || page.Text[l.Start] == '#' {
 			continue
@@ -131,7 +132,8 @@ func (a *analyser) links(page *site.Page) []link {
 		}
 	}
 	slices.Sort(links)
-	return slices.Compact(links)
+	a.linkScratch = slices.Compact(links)
+	return slices.Clone(a.linkScratch)
 }
 
 // namePosting is a posting that still knows its term.
@@ -142,7 +144,8 @@ type namePosting struct {
 }
 
 // weighNames gives each term of a page's title and file name its share of that name. Rare words
-// weigh more, so that "storage_account" covers nearly all of "acme_storage_account".
+// weigh more, so that "storage_account" covers nearly all of "acme_storage_account". The postings are in
+// the order of their fields, and the highest share first.
 func weighNames(to []namePosting, names []name, rarity func(term uint32) float64) []namePosting {
 	var mass [File + 1][mostNameWords + 1]float64 // of the words before each position
 	for i, n := range names {
@@ -157,13 +160,18 @@ func weighNames(to []namePosting, names []name, rarity func(term uint32) float64
 			mass[n.field][after] += weight
 		}
 	}
+	shared := 0
 	for _, n := range names {
 		posting := namePosting{term: n.term, field: n.field}
 		if n.field <= File {
 			before := &mass[n.field]
 			posting.value = uint8(math.Round(WholeName * (before[n.last+1] - before[n.first]) / before[mostNameWords]))
+			shared++
 		}
 		to = append(to, posting)
 	}
+	slices.SortFunc(to[len(to)-len(names):][:shared], func(x, y namePosting) int {
+		return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
+	})
 	return to
 }

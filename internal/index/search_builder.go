@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -14,13 +13,13 @@ type searchBuilder struct {
 	passages   []builtPassage
 	ids        []byte
 	keys       []uint64
-	links      []link
 	categories map[string]int
 	totals     totals
 }
 
 type builtPage struct {
 	names        []name
+	links        []link
 	firstPassage int
 	category     int
 	words        int
@@ -39,7 +38,7 @@ func (b *searchBuilder) add(found *analysed) {
 	mentions := found.mentions
 	for _, page := range found.pages {
 		number := uint32(len(b.pages))
-		built := builtPage{names: page.names, firstPassage: len(b.passages), category: b.category(page.category), traits: page.traits}
+		built := builtPage{names: page.names, links: page.links, firstPassage: len(b.passages), category: b.category(page.category), traits: page.traits}
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
 			b.mentions.fetch(mentions[:p.mentions])
@@ -52,11 +51,6 @@ func (b *searchBuilder) add(found *analysed) {
 		}
 		for _, hash := range page.keys {
 			b.keys = append(b.keys, uint64(hash)<<32|uint64(number))
-		}
-		for _, l := range page.links {
-			if l.to() != number {
-				b.links = append(b.links, l)
-			}
 		}
 		b.ids = append(append(b.ids, page.id...), idEnd...)
 		b.totals.Words += built.words
@@ -76,29 +70,25 @@ func (b *searchBuilder) category(name string) int {
 
 // namesAndPages makes the lists of names, by term, and the page table.
 func (b *searchBuilder) namesAndPages() (lists growingLists, table []byte) {
-	rarity := b.nameRarity()
-	links := b.links
-	b.links = nil
-	slices.Sort(links)
+	rarity, linkTerms := b.nameRarity(), b.termsByTarget()
+	table = make([]byte, 0, len(b.pages)*pageRow)
 	var postings []namePosting
 	for i, page := range b.pages {
 		number, inbound := uint32(i), uint8(0)
 		postings, b.pages[i].names = weighNames(postings[:0], page.names, rarity), nil
-		for len(links) > 0 && links[0].to() == number {
+		slices.Sort(linkTerms[i])
+		for terms := linkTerms[i]; len(terms) > 0; {
 			n := 1
-			for n < len(links) && links[n] == links[0] {
+			for n < len(terms) && terms[n] == terms[0] {
 				n++
 			}
-			if links[0].term() == anyTerm {
+			if terms[0] == anyTerm {
 				inbound = uint8(min(n, 255))
 			} else {
-				postings = append(postings, namePosting{links[0].term(), LinkText, uint8(min(n-1, 255))})
+				postings = append(postings, namePosting{terms[0], LinkText, uint8(min(n-1, 255))})
 			}
-			links = links[n:]
+			terms = terms[n:]
 		}
-		slices.SortFunc(postings, func(x, y namePosting) int {
-			return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
-		})
 		for _, p := range postings {
 			lists.add(p.term, number*uint32(fieldSlots)+uint32(p.field), p.value, number) // the first, so the highest
 		}
@@ -106,6 +96,29 @@ func (b *searchBuilder) namesAndPages() (lists growingLists, table []byte) {
 		table = append(table, byte(lengthOf(page.words)), inbound, byte(page.traits))
 	}
 	return lists, table
+}
+
+// termsByTarget turns the pages' links around: for each page, the terms with which others link to it.
+func (b *searchBuilder) termsByTarget() [][]uint32 {
+	each := func(visit func(link)) {
+		for from, page := range b.pages {
+			for _, l := range page.links {
+				if to := int(l.to()); to != from && to < len(b.pages) {
+					visit(l)
+				}
+			}
+		}
+	}
+	counts, terms := make([]int, len(b.pages)), make([][]uint32, len(b.pages))
+	each(func(l link) { counts[l.to()]++ })
+	for to, n := range counts {
+		terms[to] = make([]uint32, 0, n)
+	}
+	each(func(l link) { terms[l.to()] = append(terms[l.to()], l.term()) })
+	for i := range b.pages {
+		b.pages[i].links = nil
+	}
+	return terms
 }
 
 // nameRarity weighs a word by how few titles hold it.

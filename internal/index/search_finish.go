@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
@@ -17,64 +18,86 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 	if b.mentions.overflowed() || b.vocabulary.overflowed() {
 		return errTooLarge
 	}
-	var keys []byte
-	var ids frame
-	var working sync.WaitGroup
-	working.Go(func() { keys, ids = keyTable(b.keys, len(b.pages)), newPacker(quick).pack(b.ids) })
-	postings, dictionary, pageTable := b.packDictionary()
-	working.Wait()
+	var jobs agenda
+	var pageTable []byte
+	lists := b.planLists(&jobs, &pageTable)
+	keys := plan(&jobs, func() []byte { return keyTable(b.keys, len(b.pages)) })
+	ids := plan(&jobs, func() []byte {
+		var packed bytes.Buffer
+		newPacker(quick).pack(&packed, b.ids)
+		return packed.Bytes()
+	})
+	defer jobs.start()()
+
+	var dictionary dictionaryWriter
+	for _, next := range lists {
+		packed := next()
+		file.write(packed.postings)
+		dictionary.addAll(packed)
+	}
 	if uint64(max(dictionary.postings, len(dictionary.terms))) > math.MaxUint32 {
 		return errTooLarge
 	}
-	b.totals.IDBytes = ids.size
+	b.totals.Entries, b.totals.IDBytes = dictionary.count, len(b.ids)
 	totals, err := json.Marshal(b.totals)
 	if err != nil {
 		return err
 	}
-	file.endPart(postings...)
-	for _, data := range [][]byte{dictionary.terms, dictionary.table, passageTable(b.passages), pageTable, keys, ids.packed, totals} {
+	file.endPart(nil)
+	for _, data := range [][]byte{dictionary.terms, dictionary.table, passageTable(b.passages), pageTable, keys(), ids(), totals} {
 		file.endPart(data)
 	}
 	return file.finish(searchVersion)
 }
 
-// packDictionary codes all lists on all cores, and returns them in the order of their marks. The jobs
-// that cannot be shared out come first, so that no core waits for one at the end.
-func (b *searchBuilder) packDictionary() (postings [][]byte, dictionary dictionaryWriter, pageTable []byte) {
+// planLists plans the coding of all lists, and returns them in the order of their marks. The jobs that
+// cannot be shared out come first, so that no core waits for one at the end.
+func (b *searchBuilder) planLists(jobs *agenda, pageTable *[]byte) []func() packedLists {
 	const shares = 16
 	text := string(b.vocabulary.text)
 	b.vocabulary.text, b.vocabulary.slots = nil, nil
 	d := domainsFor(len(b.passages), len(b.pages), 0)
-	postings = make([][]byte, 1+shares+2)
 
-	var named, trigrams, stems *entries
-	var working errgroup.Group
-	working.SetLimit(runtime.GOMAXPROCS(0))
-	start := func(job func()) { working.Go(func() error { job(); return nil }) }
-	start(func() {
+	named := plan(jobs, func() packedLists {
 		var names growingLists
-		names, pageTable = b.namesAndPages()
-		named = entriesOf(b.vocabulary, text, nameMark, &names)
-		postings[0] = named.pack(0, 1, d.names, 0)
+		names, *pageTable = b.namesAndPages()
+		return entriesOf(b.vocabulary, text, nameMark, &names).pack(0, 1, d.names, 0)
 	})
-	mentioned := entriesOf(b.vocabulary, text, "", &b.mentions)
-	start(func() { trigrams = mentioned.groupWords(trigramMark, wordTrigrams) })
-	start(func() { stems = mentioned.groupWords(stemMark, otherStem) })
+	mentioned := plan(jobs, func() *entries { return entriesOf(b.vocabulary, text, "", &b.mentions) })
+	trigramGroups := plan(jobs, func() *entries { return mentioned().groupWords(trigramMark, wordTrigrams) })
+	stemGroups := plan(jobs, func() *entries { return mentioned().groupWords(stemMark, otherStem) })
+	lists := []func() packedLists{named}
 	for i := range shares {
-		start(func() { postings[1+i] = mentioned.pack(i, shares, d.mentions, 0) })
+		lists = append(lists, plan(jobs, func() packedLists { return mentioned().pack(i, shares, d.mentions, 0) }))
 	}
-	_ = working.Wait()
+	words := sync.OnceValue(func() domain {
+		b.totals.Terms, b.totals.Trigrams = len(named().terms)+len(mentioned().terms), len(trigramGroups().terms)
+		return domain{limit: b.totals.Terms}
+	})
+	for _, groups := range [...]func() *entries{trigramGroups, stemGroups} {
+		lists = append(lists, plan(jobs, func() packedLists { return groups().pack(0, 1, words(), len(named().terms)) }))
+	}
+	return lists
+}
 
-	b.totals.Terms = len(named.terms) + len(mentioned.terms)
-	d.words.limit = b.totals.Terms
-	for i, groups := range [...]*entries{trigrams, stems} {
-		start(func() { postings[1+shares+i] = groups.pack(0, 1, d.words, len(named.terms)) })
-	}
-	dictionary.addAll(named)
-	dictionary.addAll(mentioned)
-	_ = working.Wait()
-	dictionary.addAll(trigrams)
-	dictionary.addAll(stems)
-	b.totals.Entries, b.totals.Trigrams = dictionary.count, len(trigrams.terms)
-	return postings, dictionary, pageTable
+// agenda is jobs that all cores work through in order, ahead of whoever needs their results.
+type agenda []func()
+
+// plan adds a job, and returns the way to its result: that does the job, unless a core has begun it.
+func plan[T any](jobs *agenda, job func() T) func() T {
+	result := sync.OnceValue(job)
+	*jobs = append(*jobs, func() { result() })
+	return result
+}
+
+func (a agenda) start() (wait func()) {
+	var working errgroup.Group
+	working.SetLimit(runtime.GOMAXPROCS(0) + 1)
+	working.Go(func() error {
+		for _, job := range a {
+			working.Go(func() error { job(); return nil })
+		}
+		return nil
+	})
+	return func() { _ = working.Wait() }
 }

@@ -69,7 +69,7 @@ func (x *Index) derive() ([]byte, error) {
 	var derived bytes.Buffer
 	file := newContainerWriter(&derived)
 	for range storeParts {
-		file.endPart()
+		file.endPart(nil)
 	}
 	err := builder.finish(file)
 	return derived.Bytes(), err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math"
+	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -59,15 +60,20 @@ func (v *vocabulary) slot(hash uint32, term []byte) *vocabularySlot {
 	}
 }
 
+// double also makes room for the terms, which append would copy five times as often.
+func (v *vocabulary) double() {
+	old := v.slots
+	v.slots, v.terms, v.text = make([]vocabularySlot, 2*len(old)), slices.Grow(v.terms, len(v.terms)), slices.Grow(v.text, len(v.text))
+	for _, slot := range old {
+		if slot.numberPlusOne != 0 {
+			*v.slot(slot.hash, nil) = slot
+		}
+	}
+}
+
 func (v *vocabulary) number(term analysis.Term) uint32 {
 	if 4*v.size() >= 3*len(v.slots) {
-		old := v.slots
-		v.slots = make([]vocabularySlot, 2*len(old))
-		for _, slot := range old {
-			if slot.numberPlusOne != 0 {
-				*v.slot(slot.hash, nil) = slot
-			}
-		}
+		v.double()
 	}
 	hash := uint32(maphash.Bytes(v.seed, term.Text))
 	slot := v.slot(hash, term.Text)

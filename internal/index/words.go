@@ -11,24 +11,24 @@ import (
 // WordEdge stands for the start and the end of a word in its trigrams.
 const WordEdge = " "
 
-func trigramsOf(text string) []string {
-	grams := make([]string, 0, len(text))
+// appendTrigrams appends all trigrams of text, repeats too.
+func appendTrigrams(to []string, text string) []string {
 	for i := 3; i <= len(text); i++ {
-		if gram := text[i-3 : i]; !slices.Contains(grams, gram) {
-			grams = append(grams, gram)
-		}
+		to = append(to, text[i-3:i])
 	}
-	return grams
+	return to
 }
 
-func wordTrigrams(word string) []string { return trigramsOf(WordEdge + word + WordEdge) }
+func wordTrigrams(to []string, word string) []string {
+	return appendTrigrams(to, WordEdge+word+WordEdge)
+}
 
 // otherStem leaves out the forms that a search can guess from the stem.
-func otherStem(word string) []string {
+func otherStem(to []string, word string) []string {
 	if stem := analysis.Stem(word); stem != word && stem+"s" != word {
-		return []string{stem}
+		return append(to, stem)
 	}
-	return nil
+	return to
 }
 
 type trigramScratch struct {
@@ -41,7 +41,9 @@ var trigramScratches = sync.Pool{New: func() any { return new(trigramScratch) }}
 // Sharing visits the words that have all but at most missing of the trigrams of text, and at least
 // one. The word's bytes last only for the call.
 func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, list List)) {
-	grams := trigramsOf(text)
+	grams := appendTrigrams(make([]string, 0, len(text)), text)
+	slices.Sort(grams)
+	grams = slices.Compact(grams)
 	needed := uint8(min(max(1, len(grams)-missing), 255))
 	scratch, _ := trigramScratches.Get().(*trigramScratch)
 	defer trigramScratches.Put(scratch)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -32,9 +33,9 @@ type Writer struct {
 
 	open           *batch
 	pages, bundles int
-	room           int            // about what is left in the last bundle
-	todo, queue    chan *batch    // to the workers; to the collector, in order
-	spare          chan []mention // back from the collector, to be filled again
+	room           int         // about what is left in the last bundle
+	todo, queue    chan *batch // to the workers; to the collector, in order
+	spare          chan *batch // back from the collector, to be filled again
 	running        sync.WaitGroup
 
 	frames  frameTable
@@ -49,6 +50,7 @@ type batch struct {
 	bundles [][]*site.Page
 	done    chan struct{}
 
+	packed   bytes.Buffer
 	frames   []frame
 	offsets  []int // of the pages in the batch
 	analysed analysed
@@ -69,7 +71,7 @@ func NewWriter(out io.Writer, info site.Info, flat bool) *Writer {
 	w := &Writer{
 		file: newContainerWriter(out), search: newSearchBuilder(),
 		site: siteRecord{info.Name, info.Summary, info.Notes, info.BaseURL, info.Version, info.Dialect, flat},
-		todo: make(chan *batch, 2*workers), queue: make(chan *batch, 2*workers), spare: make(chan []mention, 2*workers),
+		todo: make(chan *batch, 2*workers), queue: make(chan *batch, 2*workers), spare: make(chan *batch, 2*workers),
 	}
 	for range workers {
 		w.running.Go(w.work)
@@ -106,9 +108,20 @@ func (w *Writer) startBundle() {
 		w.submit()
 	}
 	if w.open == nil {
-		w.open = &batch{first: w.bundles, done: make(chan struct{})}
+		w.open = w.newBatch()
 	}
 	w.open.bundles, w.bundles = append(w.open.bundles, nil), w.bundles+1
+}
+
+func (w *Writer) newBatch() *batch {
+	b := &batch{first: w.bundles, done: make(chan struct{})}
+	select {
+	case used := <-w.spare:
+		used.packed.Reset()
+		b.packed, b.analysed.mentions = used.packed, used.analysed.mentions[:0]
+	default:
+	}
+	return b
 }
 
 func (w *Writer) submit() {
@@ -123,10 +136,6 @@ func (w *Writer) work() {
 	var stream, record []byte
 	var ends []int // of the bundles in stream
 	for b := range w.todo {
-		select {
-		case b.analysed.mentions = <-w.spare:
-		default:
-		}
 		stream, ends = stream[:0], ends[:0]
 		for _, bundle := range b.bundles {
 			for _, page := range bundle {
@@ -144,7 +153,7 @@ func (w *Writer) work() {
 				packer = newPacker(quick)
 			}
 			for data := range slices.Chunk(stream[start:end], frameSize) {
-				b.frames = append(b.frames, packer.pack(data))
+				b.frames = append(b.frames, packer.pack(&b.packed, data))
 			}
 			start = end
 		}
@@ -160,11 +169,11 @@ func (w *Writer) collect() {
 		}
 		for _, f := range b.frames {
 			w.frames.add(f)
-			w.file.write(f.packed)
 		}
+		w.file.write(b.packed.Bytes())
 		w.search.add(&b.analysed)
 		select {
-		case w.spare <- b.analysed.mentions[:0]:
+		case w.spare <- b:
 		default:
 		}
 	}
@@ -183,7 +192,7 @@ func (w *Writer) Close() error {
 	if err != nil {
 		return err
 	}
-	w.file.endPart()
+	w.file.endPart(nil)
 	w.file.endPart(w.frames.rows)
 	w.file.endPart(w.offsets)
 	w.file.endPart(description)

@@ -189,6 +189,7 @@ func (t *terraformSite) RewriteLink(_ *plan.Doc, destination string) string {
 // Expand turns the callouts "-> ", "~> " and "!> " into paragraphs with a label.
 func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 	text, out, code := body.Bytes, body.Edit(), source.LazyCode(body.Bytes)
+	fences := sync.OnceValue(func() source.Code { return source.FindFences(body.Bytes) })
 	indentedCode := sync.OnceValue(func() source.Code { return clean.IndentedCode(body.Bytes) })
 	for at := 0; ; at++ {
 		i := bytes.IndexByte(text[at:], '>')
@@ -200,9 +201,13 @@ func (*terraformSite) Expand(_ *plan.Doc, body *source.Text) *source.Text {
 		if label == "" {
 			continue
 		}
-		indent := text[len(bytes.TrimRight(text[:at-1], " \t")) : at-1]
+		above := bytes.TrimRight(text[:at-1], " \t")
+		indent, around := text[len(above):at-1], code
+		if bytes.HasSuffix(above, []byte("\n\n")) { // no code span goes past a blank line
+			around = fences
+		}
 		mayBeCode := len(indent) >= 4 || slices.Contains(indent, '\t')
-		if code().Contains(at) || mayBeCode && indentedCode().Contains(at) {
+		if around().Contains(at) || mayBeCode && indentedCode().Contains(at) {
 			continue
 		}
 		rest := bytes.TrimLeft(text[at+1:], " ")

@@ -22,10 +22,7 @@ var (
 // fences drops hidden lines from code, and opens the fences that are admonitions.
 func (b *Book) fences(text *source.Text, depth int) *source.Text {
 	out := text.Edit()
-	for _, fence := range source.FindCode(text.Bytes) {
-		if !fence.Fence {
-			continue
-		}
+	for _, fence := range source.FindFences(text.Bytes) {
 		info := strings.TrimSpace(string(text.Bytes[fence.InfoStart:fence.BodyStart]))
 		body, prefix := text.Slice(fence.BodyStart, fence.BodyEnd), markup.Prefix(text.Bytes[fence.Start:fence.InfoStart])
 		words := strings.FieldsFunc(info, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })

@@ -14,6 +14,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	tables "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -42,7 +43,7 @@ type Document struct {
 	options Options
 	*changes
 
-	firstHeading *ast.Heading
+	firstHeading []text.Segment // its lines; the node would keep the whole tree in memory
 }
 
 // Diagram is a PlantUML fence.

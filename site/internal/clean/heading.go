@@ -78,7 +78,9 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	if id != "" {
 		anchor = w.unique(id)
 	}
-	w.firstHeading = cmp.Or(w.firstHeading, n)
+	if w.firstHeading == nil {
+		w.firstHeading = slices.Clone(lines)
+	}
 	w.addHeading(Heading{Start: start, Level: n.Level, Text: text, Anchor: anchor})
 	w.names.pending = append(append(w.names.pending, above...), pendingAnchor{name: slug})
 	w.settleAnchors()

@@ -139,7 +139,7 @@ func (d *Document) promote(title string) {
 	if len(d.headings) == 0 || d.headings[0].Text != title || d.headings[0].Level > 1 && d.hasTitle(title) {
 		return
 	}
-	h, lines := &d.headings[0], d.firstHeading.Source()
+	h, lines := &d.headings[0], d.firstHeading
 	if underlined := bytes.IndexByte(d.src[h.Start:lines[0].Start], '#') < 0; underlined {
 		if strings.HasSuffix(title, " #") { // it would be taken for a closing mark
 			return

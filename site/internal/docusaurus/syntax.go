@@ -62,8 +62,8 @@ func UnwrapMDX(text *source.Text) *source.Text {
 		return text
 	}
 	out := text.Edit()
-	for _, fence := range source.FindCode(text.Bytes) {
-		if fence.Fence && string(bytes.TrimSpace(text.Bytes[fence.InfoStart:fence.BodyStart])) == language {
+	for _, fence := range source.FindFences(text.Bytes) {
+		if string(bytes.TrimSpace(text.Bytes[fence.InfoStart:fence.BodyStart])) == language {
 			out.Replace(fence.Start, fence.BodyStart, "\n")
 			out.Replace(fence.BodyEnd, fence.End, "\n")
 		}

@@ -21,10 +21,7 @@ func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Tex
 			out.Replace(start, end, string(with))
 		}
 	}
-	for _, fence := range source.FindCode(text.Bytes) {
-		if !fence.Fence {
-			continue
-		}
+	for _, fence := range source.FindFences(text.Bytes) {
 		info := bytes.TrimRight(text.Bytes[fence.InfoStart:fence.BodyStart], "\n")
 		change := edit(string(info))
 		replace(fence.InfoStart, fence.InfoStart+len(info), []byte(change.Info))
@@ -44,7 +41,7 @@ func MendFences(text *source.Text) *source.Text {
 		return text
 	}
 	out := text.Edit()
-	for _, fence := range source.FindCode(text.Bytes) {
+	for _, fence := range source.FindFences(text.Bytes) {
 		closer := text.Bytes[fence.BodyEnd:fence.End]
 		if anchor := bytes.IndexByte(closer, '<'); anchor >= 0 {
 			at := fence.BodyEnd + anchor

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -114,10 +115,16 @@ func findBlock(data []byte, opener, closer string) (block []byte, end int) {
 		lines.data = data[:end]
 		return nil
 	}
+	buffered, _ := frontBuffers.Get().(*bufio.Reader)
+	defer frontBuffers.Put(buffered)
+	buffered.Reset(lines)
 	// Neither the reader nor the callback fails.
-	_, _ = frontmatter.Parse(lines, nil, frontmatter.NewFormat(opener, closer, found))
+	_, _ = frontmatter.Parse(buffered, nil, frontmatter.NewFormat(opener, closer, found))
 	return block, end
 }
+
+// frontBuffers spare the parser making a buffer for each page.
+var frontBuffers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 
 // frontLines feeds the front matter parser one line at a time, so that it never copies the body.
 // It corrects two of the parser's readings of YAML: an indented "---" belongs to a block scalar,

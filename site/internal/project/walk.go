@@ -5,7 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"docgen/internal/diag"
 )
@@ -29,7 +31,7 @@ func (p *Project) Walk(dir string, keep func(Entry) bool) ([]Entry, diag.List) {
 	}
 	w.entered = []string{resolved}
 	w.root = len(strings.TrimSuffix(dir, string(filepath.Separator))) + 1
-	w.folder(dir)
+	w.folder(dir, listingOf(dir))
 	return w.files, w.findings
 }
 
@@ -42,32 +44,64 @@ type walker struct {
 	findings diag.List
 }
 
-func (w *walker) folder(dir string) {
-	children, err := os.ReadDir(dir)
+// listing is the contents of a folder, read once by whoever asks first.
+type listing func() ([]fs.DirEntry, error)
+
+func listingOf(dir string) listing {
+	return sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
+}
+
+func (w *walker) folder(dir string, list listing) {
+	children, err := list()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.report(dir, diag.Error, err)
 	}
+	steps, below := w.plan(dir, children)
+	if len(below) > 1 {
+		go func() { // a second core, or a second wait for the disk, works from the other end
+			for _, list := range slices.Backward(below) {
+				_, _ = list()
+			}
+		}()
+	}
+	for _, s := range steps {
+		switch {
+		case s.isLink:
+			w.link(s.Entry)
+		case s.Dir:
+			w.folder(s.Path, s.list)
+		default:
+			w.files = append(w.files, s.Entry)
+		}
+	}
+}
+
+// step is a child of a folder that is kept, or a link that may be.
+type step struct {
+	Entry
+	isLink bool
+	list   listing // of a folder
+}
+
+func (w *walker) plan(dir string, children []fs.DirEntry) (steps []step, below []listing) {
+	steps = make([]step, 0, len(children))
 	for _, child := range children {
 		name := child.Name()
 		if name[0] == '.' || name == "node_modules" {
 			continue
 		}
 		path := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
-		entry := Entry{Path: path, Rel: filepath.ToSlash(path[w.root:]), Dir: child.IsDir()}
-		if child.Type()&fs.ModeSymlink != 0 {
-			w.link(entry)
-		} else if (entry.Dir || child.Type().IsRegular()) && w.keep(entry) {
-			w.take(entry)
+		s := step{Entry: Entry{Path: path, Rel: filepath.ToSlash(path[w.root:]), Dir: child.IsDir()}, isLink: child.Type()&fs.ModeSymlink != 0}
+		if !s.isLink && (!s.Dir && !child.Type().IsRegular() || !w.keep(s.Entry)) {
+			continue
 		}
+		if s.Dir {
+			s.list = listingOf(path)
+			below = append(below, s.list)
+		}
+		steps = append(steps, s)
 	}
-}
-
-func (w *walker) take(entry Entry) {
-	if entry.Dir {
-		w.folder(entry.Path)
-	} else {
-		w.files = append(w.files, entry)
-	}
+	return steps, below
 }
 
 func (w *walker) link(entry Entry) {
@@ -90,9 +124,9 @@ func (w *walker) link(entry Entry) {
 			}
 		}
 		w.entered = append(w.entered, target)
-		w.take(entry)
+		w.folder(entry.Path, listingOf(entry.Path))
 	case info.Mode().IsRegular():
-		w.take(entry)
+		w.files = append(w.files, entry)
 	}
 }
 

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"sort"
+	"strings"
 	"sync"
 )
 
@@ -39,8 +40,25 @@ func (c Code) Contains(offset int) bool {
 }
 
 // FindCode finds the code in text.
-func FindCode(text []byte) Code {
-	s := codeScanner{text: text}
+func FindCode(text []byte) Code { return (&codeScanner{text: text}).scan() }
+
+// FindFences is FindCode without the code spans.
+func FindFences(text []byte) Code { return (&codeScanner{text: text, onlyFences: true}).scan() }
+
+// LazyCode is FindCode on first need.
+func LazyCode(text []byte) func() Code {
+	return sync.OnceValue(func() Code { return FindCode(text) })
+}
+
+type codeScanner struct {
+	text       []byte
+	onlyFences bool
+	code       Code
+	unclosed   bool // a fence ran to the end; looking that far again and again would be quadratic
+}
+
+func (s *codeScanner) scan() Code {
+	text := s.text
 	block := 0 // a code span cannot reach beyond its block
 	for at := 0; at < len(text); {
 		line := lineAt(text, at)
@@ -60,17 +78,6 @@ func FindCode(text []byte) Code {
 	}
 	s.spans(block, len(text))
 	return s.code
-}
-
-// LazyCode is FindCode on first need.
-func LazyCode(text []byte) func() Code {
-	return sync.OnceValue(func() Code { return FindCode(text) })
-}
-
-type codeScanner struct {
-	text     []byte
-	code     Code
-	unclosed bool // a fence ran to the end; looking that far again and again would be quadratic
 }
 
 // lead is what stands before a line's content: spaces, quote marks and list markers.
@@ -111,7 +118,7 @@ func listMarker(s []byte) int {
 	if n > 0 {
 		marks = ".)"
 	}
-	if n+1 < len(s) && bytes.ContainsAny(s[n:n+1], marks) && (s[n+1] == ' ' || s[n+1] == '\t') {
+	if n+1 < len(s) && (s[n+1] == ' ' || s[n+1] == '\t') && strings.IndexByte(marks, s[n]) >= 0 {
 		return n + 1
 	}
 	return 0
@@ -176,7 +183,7 @@ func closesFence(s, marks []byte) bool {
 func (s *codeScanner) spans(start, end int) {
 	text := s.text[:end]
 	var unmatched map[int]bool // lengths of runs that nothing later closes
-	for at := start; ; {
+	for at := start; !s.onlyFences; {
 		i := bytes.IndexByte(text[at:], '`')
 		if i < 0 {
 			return
