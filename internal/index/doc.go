@@ -54,7 +54,7 @@
 //	page table     per page: first passage u32, category u16, length u8, inbound links u8, [Traits] u8
 //	keys           sorted u32: the FNV-1a hash of a page's ID, source, URL or title, its low bits
 //	               replaced by the page's number
-//	IDs            one zstd frame: each page's ID and a zero byte
+//	IDs            zstd frames: each page's ID and a zero byte
 //	totals         JSON: the categories, and counts
 //
 // Opening maps the file and reads only its two ends and the two JSON parts. A checksum is verified

@@ -20,9 +20,6 @@ const (
 // frame is the size of a compressed piece of the page stream.
 type frame struct{ packed, unpacked int }
 
-// The two balances between size and speed.
-const tight, quick = zstd.SpeedBetterCompression, zstd.SpeedDefault
-
 // packer compresses frames for one goroutine.
 type packer struct {
 	level   zstd.EncoderLevel
@@ -35,16 +32,32 @@ func newPacker(level zstd.EncoderLevel) packer {
 	return packer{level, encoder}
 }
 
-// pack adds one frame of data to a buffer. Nothing in it can fail, since it writes to memory.
-func (p packer) pack(to *bytes.Buffer, data []byte) frame {
-	before := to.Len()
-	p.encoder.Reset(to)
-	for block := range slices.Chunk(data, blockSize) {
-		_ = p.encoder.Flush()
-		_, _ = p.encoder.Write(block)
+// pack compresses pieces, end to end, and adds the frames to a buffer. Nothing in it can fail, since it
+// writes to memory.
+func (p packer) pack(to *bytes.Buffer, pieces ...[]byte) (frames []frame) {
+	var start, filled int // of the open frame: in to, and unpacked
+	end := func() {
+		_ = p.encoder.Close()
+		frames, filled = append(frames, frame{to.Len() - start, filled}), 0
 	}
-	_ = p.encoder.Close()
-	return frame{to.Len() - before, len(data)}
+	for _, piece := range pieces {
+		for len(piece) > 0 {
+			if filled == 0 {
+				start = to.Len()
+				p.encoder.Reset(to)
+			} else if filled%blockSize == 0 {
+				_ = p.encoder.Flush()
+			}
+			n, _ := p.encoder.Write(piece[:min(len(piece), blockSize-filled%blockSize)])
+			if piece, filled = piece[n:], filled+n; filled == frameSize {
+				end()
+			}
+		}
+	}
+	if filled > 0 {
+		end()
+	}
+	return frames
 }
 
 // frameTable collects the rows that describe the frames.

@@ -8,13 +8,14 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 )
 
 var errTooLarge = errors.New("an index holds at most 4 GiB of postings; build the docs as several sets")
 
-// finish writes the search half and ends the file.
-func (b *searchBuilder) finish(file *containerWriter) error {
+// finish writes the search half and ends the file. It calls endStore first, while it packs the lists.
+func (b *searchBuilder) finish(file *containerWriter, endStore func()) error {
 	if b.mentions.overflowed() || b.vocabulary.overflowed() {
 		return errTooLarge
 	}
@@ -24,11 +25,12 @@ func (b *searchBuilder) finish(file *containerWriter) error {
 	keys := plan(&jobs, func() []byte { return keyTable(b.keys, len(b.pages)) })
 	ids := plan(&jobs, func() []byte {
 		var packed bytes.Buffer
-		newPacker(quick).pack(&packed, b.ids)
+		newPacker(zstd.SpeedFastest).pack(&packed, b.ids)
 		return packed.Bytes()
 	})
 	defer jobs.start()()
 
+	endStore()
 	var dictionary dictionaryWriter
 	for _, next := range lists {
 		packed := next()

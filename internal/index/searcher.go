@@ -68,10 +68,11 @@ func (x *Index) derive() ([]byte, error) {
 	}
 	var derived bytes.Buffer
 	file := newContainerWriter(&derived)
-	for range storeParts {
-		file.endPart(nil)
-	}
-	err := builder.finish(file)
+	err := builder.finish(file, func() {
+		for range storeParts {
+			file.endPart(nil)
+		}
+	})
 	return derived.Bytes(), err
 }
 

@@ -1,12 +1,10 @@
 package index
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 
 	"docgen/internal/passage"
@@ -16,53 +14,33 @@ import (
 // MaxPages is the most pages in one index.
 const MaxPages = 1 << 24
 
-const (
-	// The first bundles, some 16 MB, are compressed harder. That makes the usual site a tenth smaller for
-	// a few hundredths of a second, and does not slow a huge one.
-	tightBundles = 128
-
-	// Batches grow with the site, so that the tables for analysing and for compressing each get a long
-	// turn in the processor's cache.
-	mostBundles = 8
-)
+// Batches grow with the site, so that a small one still keeps all cores busy.
+const smallestBatch, largestBatch = 128 << 10, 1 << 20
 
 // Writer writes an index page by page, on all cores. It holds the postings in memory but not the text.
 type Writer struct {
 	file *containerWriter
 	site siteRecord
 
-	open           *batch
-	pages, bundles int
-	room           int         // about what is left in the last bundle
-	todo, queue    chan *batch // to the workers; to the collector, in order
-	spare          chan *batch // back from the collector, to be filled again
-	running        sync.WaitGroup
+	open         *batch
+	pages, bytes int
+	todo, queue  chan *batch    // to the workers; to the collector, in order
+	spare        chan []mention // back from the collector, to be filled again
+	running      sync.WaitGroup
 
-	frames  frameTable
+	stream  streamWriter
 	offsets []byte
 	search  *searchBuilder
 }
 
-// batch is a worker's job. Each of its bundles is the pages of one frame, or one page that takes several.
-// They depend on the pages alone, so the file is the same on any number of cores.
+// batch is a worker's job.
 type batch struct {
-	first   int // the number of its first bundle
-	bundles [][]*site.Page
-	done    chan struct{}
+	pages []*site.Page
+	bytes int
+	done  chan struct{}
 
-	packed   bytes.Buffer
-	frames   []frame
-	offsets  []int // of the pages in the batch
+	records  [][]byte // by page, as strings of the stream
 	analysed analysed
-}
-
-// roomFor estimates, a little high, what a page and its record take in the stream.
-func roomFor(page *site.Page) int {
-	size := len(page.Text) + len(page.Text)/48 + len(page.ID) + len(page.Source) + len(page.Title) + len(page.Description) + len(page.URL) + 64
-	for _, h := range page.Headings {
-		size += len(h.Text) + len(h.Anchor)
-	}
-	return size
 }
 
 // NewWriter starts an index on out. Flat records that the site's llms.txt is the whole dump.
@@ -71,8 +49,9 @@ func NewWriter(out io.Writer, info site.Info, flat bool) *Writer {
 	w := &Writer{
 		file: newContainerWriter(out), search: newSearchBuilder(),
 		site: siteRecord{info.Name, info.Summary, info.Notes, info.BaseURL, info.Version, info.Dialect, flat},
-		todo: make(chan *batch, 2*workers), queue: make(chan *batch, 2*workers), spare: make(chan *batch, 2*workers),
+		todo: make(chan *batch, 2*workers), queue: make(chan *batch, 2*workers), spare: make(chan []mention, 2*workers),
 	}
+	w.stream.file = w.file
 	for range workers {
 		w.running.Go(w.work)
 	}
@@ -93,35 +72,14 @@ func (w *Writer) Add(page *site.Page) error {
 			return fmt.Errorf("%s: the heading %q is out of place", page.Source, h.Text)
 		}
 	}
-	size := roomFor(page)
-	if w.room -= size; w.room < 0 {
-		w.startBundle()
-		w.room = frameSize - size
+	if w.open == nil {
+		w.open = &batch{done: make(chan struct{})}
 	}
-	last := &w.open.bundles[len(w.open.bundles)-1]
-	*last = append(*last, page)
-	return nil
-}
-
-func (w *Writer) startBundle() {
-	if w.open != nil && len(w.open.bundles) > min(w.bundles/32, mostBundles-1) {
+	w.open.pages, w.open.bytes, w.bytes = append(w.open.pages, page), w.open.bytes+len(page.Text), w.bytes+len(page.Text)
+	if w.open.bytes >= min(smallestBatch+w.bytes/32, largestBatch) {
 		w.submit()
 	}
-	if w.open == nil {
-		w.open = w.newBatch()
-	}
-	w.open.bundles, w.bundles = append(w.open.bundles, nil), w.bundles+1
-}
-
-func (w *Writer) newBatch() *batch {
-	b := &batch{first: w.bundles, done: make(chan struct{})}
-	select {
-	case used := <-w.spare:
-		used.packed.Reset()
-		b.packed, b.analysed.mentions = used.packed, used.analysed.mentions[:0]
-	default:
-	}
-	return b
+	return nil
 }
 
 func (w *Writer) submit() {
@@ -131,31 +89,20 @@ func (w *Writer) submit() {
 }
 
 func (w *Writer) work() {
-	analyser, packer := w.search.newAnalyser(), newPacker(tight)
+	analyser := w.search.newAnalyser()
 	var cutter passage.Cutter
-	var stream, record []byte
-	var ends []int // of the bundles in stream
+	var record []byte
 	for b := range w.todo {
-		stream, ends = stream[:0], ends[:0]
-		for _, bundle := range b.bundles {
-			for _, page := range bundle {
-				passages := cutter.Cut(page)
-				b.offsets, record = append(b.offsets, len(stream)), appendRecord(record[:0], page, passages)
-				stream = append(appendString(stream, record), page.Text...)
-				analyser.page(&b.analysed, page, passages)
-			}
-			ends = append(ends, len(stream))
+		select {
+		case b.analysed.mentions = <-w.spare:
+		default:
 		}
-		b.bundles = nil
-		start := 0
-		for i, end := range ends {
-			if packer.level == tight && b.first+i >= tightBundles {
-				packer = newPacker(quick)
-			}
-			for data := range slices.Chunk(stream[start:end], frameSize) {
-				b.frames = append(b.frames, packer.pack(&b.packed, data))
-			}
-			start = end
+		b.records, b.analysed.pages = make([][]byte, len(b.pages)), make([]analysedPage, 0, len(b.pages))
+		for i, page := range b.pages {
+			passages := cutter.Cut(page)
+			record = appendRecord(record[:0], page, passages)
+			b.records[i] = appendString(make([]byte, 0, len(record)+2), record)
+			analyser.page(&b.analysed, page, passages)
 		}
 		close(b.done)
 	}
@@ -164,16 +111,14 @@ func (w *Writer) work() {
 func (w *Writer) collect() {
 	for b := range w.queue {
 		<-b.done
-		for _, offset := range b.offsets {
-			w.offsets = le.AppendUint64(w.offsets, uint64(w.frames.size+offset))[:len(w.offsets)+offsetRow]
+		for i, page := range b.pages {
+			w.offsets = le.AppendUint64(w.offsets, uint64(w.stream.size))[:len(w.offsets)+offsetRow]
+			w.stream.write(b.records[i])
+			w.stream.write(page.Text)
 		}
-		for _, f := range b.frames {
-			w.frames.add(f)
-		}
-		w.file.write(b.packed.Bytes())
 		w.search.add(&b.analysed)
 		select {
-		case w.spare <- b:
+		case w.spare <- b.analysed.mentions[:0]:
 		default:
 		}
 	}
@@ -192,9 +137,9 @@ func (w *Writer) Close() error {
 	if err != nil {
 		return err
 	}
-	w.file.endPart(nil)
-	w.file.endPart(w.frames.rows)
-	w.file.endPart(w.offsets)
-	w.file.endPart(description)
-	return w.search.finish(w.file)
+	return w.search.finish(w.file, func() {
+		w.stream.close()
+		w.file.endPart(w.offsets)
+		w.file.endPart(description)
+	})
 }
