@@ -242,7 +242,7 @@ func (s *Searcher) NamesWithPrefix(prefix string, visit func(term []byte, list L
 func (s *Searcher) verify() {
 	var postings []Posting
 	for c := (cursor{s: s}); c.next(); {
-		postings = s.postings(postings, c.list, s.domains.of(c.term[0]))
+		postings = s.postings(c.list, s.domains.of(c.term[0])).All(postings)
 	}
 	s.IDs()
 	s.Layout()

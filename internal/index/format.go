@@ -13,7 +13,7 @@ const (
 	magic        = "DOCGENIX"
 	storeVersion = 1
 	// searchVersion must rise with any change to package analysis or to the search half.
-	searchVersion = 1
+	searchVersion = 2
 
 	headerSize  = len(magic) + 4
 	trailerSize = 24

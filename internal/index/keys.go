@@ -3,7 +3,6 @@ package index
 import (
 	"hash/fnv"
 	"iter"
-	"math"
 	"math/bits"
 	"net/url"
 	"slices"
@@ -12,8 +11,6 @@ import (
 
 	"docgen/site"
 )
-
-const keyRow = 4
 
 // Key is a way to name a page.
 type Key int
@@ -46,32 +43,43 @@ func (k Key) clean(name string) string {
 }
 
 // keyHash drops ".md", so that the usual page needs one entry for its ID, its source and its URL.
-func keyHash(key string) uint32 {
-	hash := fnv.New32a()
+func keyHash(key string) uint64 {
+	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(strings.TrimSuffix(key, ".md")))
-	return hash.Sum32()
+	return hash.Sum64() * 0x9E3779B97F4A7C15 // FNV leaves the last letter out of its high bits
 }
 
-func keyHashes(meta *site.Meta) (hashes [keyCount]uint32) {
+func keyHashes(meta *site.Meta) (hashes [keyCount]uint64) {
 	for k := range keyCount {
 		hashes[k] = keyHash(k.of(meta))
 	}
 	return hashes
 }
 
-// keyMask keeps the high bits of a hash. The low ones, as few as it takes, hold the page's number.
-func keyMask(pages int) uint32 { return math.MaxUint32 << bits.Len(uint(pages)) }
+// keyRows is the shape of the rows of the keys part: the high bits of a hash, then a page's number.
+type keyRows struct{ width, pageBits int }
 
-// keyTable sorts entries of hash<<32 | page into the keys part.
-func keyTable(entries []uint64, pages int) []byte {
-	rows := make([]uint32, len(entries))
-	for i, entry := range entries {
-		rows[i] = uint32(entry>>32)&keyMask(pages) | uint32(entry)
+// keyRowsFor leaves the hash eight bits more than the page, so that on a site of any size a look-up seldom
+// unpacks a wrong page.
+func keyRowsFor(pages int) keyRows {
+	pageBits := bits.Len(uint(pages))
+	return keyRows{width: (2*pageBits + 8 + 7) / 8, pageBits: pageBits}
+}
+
+func (k keyRows) row(hash uint64, page int) uint64 {
+	return hash>>(64-8*k.width+k.pageBits)<<k.pageBits | uint64(page)
+}
+
+func keyTable(pages []builtPage) (table []byte) {
+	shape, rows := keyRowsFor(len(pages)), make([]uint64, 0, len(pages)*int(keyCount))
+	for page := range pages {
+		for _, hash := range pages[page].keys {
+			rows = append(rows, shape.row(hash, page))
+		}
 	}
 	slices.Sort(rows)
-	var table []byte
 	for _, row := range slices.Compact(rows) {
-		table = le.AppendUint32(table, row)
+		table = le.AppendUint64(table, row)[:len(table)+shape.width]
 	}
 	return table
 }
@@ -79,11 +87,11 @@ func keyTable(entries []uint64, pages int) []byte {
 // Lookup yields the pages whose key is name, in the site's order.
 func (s *Searcher) Lookup(r *Reader, key Key, name string) iter.Seq2[int, *site.Meta] {
 	return func(yield func(int, *site.Meta) bool) {
-		name, mask := key.clean(name), keyMask(s.pages)
-		hash, rows := keyHash(name)&mask, s.file.size(keyPart)/keyRow
-		row := func(i int) uint32 { return le.Uint32(s.file.row(keyPart, i, keyRow)) }
-		for i := sort.Search(rows, func(i int) bool { return row(i) >= hash }); i < rows && row(i)&mask == hash; i++ {
-			page := int(row(i) &^ mask)
+		name, shape := key.clean(name), keyRowsFor(s.pages)
+		first, rows := shape.row(keyHash(name), 0), s.file.size(keyPart)/shape.width
+		row := func(i int) uint64 { return bitsAt(s.file.row(keyPart, i, shape.width), 0) }
+		for i := sort.Search(rows, func(i int) bool { return row(i) >= first }); i < rows && (row(i)-first)>>shape.pageBits == 0; i++ {
+			page := int(row(i) - first)
 			if meta := r.keptMeta(page); key.of(meta) == name && !yield(page, meta) {
 				return
 			}

@@ -69,7 +69,7 @@ func (s *Searcher) Layout() *Layout {
 		first, end := l.Passages(page)
 		require(first == at && first < end && end <= s.Passages(), "a page's passages are out of range")
 		require(l.Category(page) < len(s.totals.Categories), "a category is out of range")
-		require(l.pageOf(first) == page && l.pageOf(end-1) == page, "a passage is on the wrong page")
+		require(l.PageOf(first) == page && l.PageOf(end-1) == page, "a passage is on the wrong page")
 		at = end
 	}
 	require(at == s.Passages(), "passages belong to no page")
@@ -78,7 +78,8 @@ func (s *Searcher) Layout() *Layout {
 	return l
 }
 
-func (l *Layout) pageOf(passage int) int { return int(l.Places(passage / PlacesAtOnce).Page(passage)) }
+// PageOf returns the page that a passage is on.
+func (l *Layout) PageOf(passage int) int { return int(l.Places(passage / PlacesAtOnce).Page(passage)) }
 
 func (l *Layout) pagesRise() bool {
 	var last uint32

@@ -75,7 +75,7 @@ type analysedPage struct {
 	passages     []analysedPassage
 	names        []name
 	links        []link
-	keys         [keyCount]uint32
+	keys         [keyCount]uint64
 	id, category string
 	size         int
 	traits       Traits

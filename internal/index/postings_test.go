@@ -9,7 +9,7 @@ import (
 func TestListIsCodedAsDocumented(t *testing.T) {
 	// From the lowest bit: 4 in four bits, the order 1 in four, and the digits 10 and 0 of the gaps
 	// 4 and 0. From the highest: their lengths, 01 and 1.
-	got := unpackList(nil, []byte{0b0001_0100, 0b01_1_00_0_10}, 3, domain{limit: 11})
+	got := newPostingReader([]byte{0b0001_0100, 0b01_1_00_0_10}, 3, domain{limit: 11}).All(nil)
 	if want := []Posting{{4, 0}, {9, 0}, {10, 0}}; !slices.Equal(got, want) {
 		t.Errorf("the list is %v, want %v", got, want)
 	}
@@ -31,7 +31,11 @@ func TestListsComeBackAsTheyWent(t *testing.T) {
 			want = append(want, Posting{number, uint32(r.IntN(1 << r.IntN(9)))})
 			lists.add(0, number, uint8(want[len(want)-1].Value), 0)
 		}
-		if got := unpackList(nil, packed(&lists), len(want), widest); !slices.Equal(got, want) {
+		var got []Posting
+		for reader := newPostingReader(packed(&lists), len(want), widest); len(got) < len(want); {
+			got = append(got, reader.Read(make([]Posting, 1+r.IntN(1<<r.IntN(9))))...)
+		}
+		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
@@ -46,6 +50,6 @@ func BenchmarkUnpackList(b *testing.B) {
 	}
 	data, postings := packed(&lists), []Posting(nil)
 	for b.Loop() {
-		postings = unpackList(postings, data, 10_000, widest)
+		postings = newPostingReader(data, 10_000, widest).All(postings)
 	}
 }

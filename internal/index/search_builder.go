@@ -12,7 +12,6 @@ type searchBuilder struct {
 	pages      []builtPage
 	passages   []builtPassage
 	ids        []byte
-	keys       []uint64
 	categories map[string]int
 	totals     totals
 }
@@ -20,6 +19,7 @@ type searchBuilder struct {
 type builtPage struct {
 	names        []name
 	links        []link
+	keys         [keyCount]uint64
 	firstPassage int
 	category     int
 	words        int
@@ -38,7 +38,10 @@ func (b *searchBuilder) add(found *analysed) {
 	mentions := found.mentions
 	for _, page := range found.pages {
 		number := uint32(len(b.pages))
-		built := builtPage{names: page.names, links: page.links, firstPassage: len(b.passages), category: b.category(page.category), traits: page.traits}
+		built := builtPage{
+			names: page.names, links: page.links, keys: page.keys, traits: page.traits,
+			firstPassage: len(b.passages), category: b.category(page.category),
+		}
 		for _, p := range page.passages {
 			passage := uint32(len(b.passages))
 			b.mentions.fetch(mentions[:p.mentions])
@@ -48,9 +51,6 @@ func (b *searchBuilder) add(found *analysed) {
 			mentions = mentions[p.mentions:]
 			b.passages = append(b.passages, builtPassage{number, lengthOf(p.words)})
 			built.words += p.words
-		}
-		for _, hash := range page.keys {
-			b.keys = append(b.keys, uint64(hash)<<32|uint64(number))
 		}
 		b.ids = append(append(b.ids, page.id...), idEnd...)
 		b.totals.Words += built.words

@@ -22,7 +22,7 @@ func (b *searchBuilder) finish(file *containerWriter, endStore func()) error {
 	var jobs agenda
 	var pageTable []byte
 	lists := b.planLists(&jobs, &pageTable)
-	keys := plan(&jobs, func() []byte { return keyTable(b.keys, len(b.pages)) })
+	keys := plan(&jobs, func() []byte { return keyTable(b.pages) })
 	ids := plan(&jobs, func() []byte {
 		var packed bytes.Buffer
 		newPacker(zstd.SpeedFastest).pack(&packed, b.ids)

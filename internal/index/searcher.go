@@ -88,20 +88,17 @@ func (s *Searcher) Passages() int { return s.domains.mentions.limit }
 // Words is the length of all passages together.
 func (s *Searcher) Words() int { return s.totals.Words }
 
-// MentionPostings decodes a list from [Searcher.Mentions] into the memory of to. Each number is a
-// passage and each value a [Mention].
-func (s *Searcher) MentionPostings(to []Posting, list List) []Posting {
-	return s.postings(to, list, s.domains.mentions)
+// MentionPostings opens a list from [Searcher.Mentions]. Each number is a passage and each value a [Mention].
+func (s *Searcher) MentionPostings(list List) PostingReader {
+	return s.postings(list, s.domains.mentions)
 }
 
-// NamePostings decodes a list from [Searcher.Names] into the memory of to; see [Posting.Name].
-func (s *Searcher) NamePostings(to []Posting, list List) []Posting {
-	return s.postings(to, list, s.domains.names)
-}
+// NamePostings opens a list from [Searcher.Names]; see [Posting.Name].
+func (s *Searcher) NamePostings(list List) PostingReader { return s.postings(list, s.domains.names) }
 
-func (s *Searcher) postings(to []Posting, list List, d domain) []Posting {
+func (s *Searcher) postings(list List, d domain) PostingReader {
 	if list.Count == 0 {
-		return to[:0]
+		return PostingReader{}
 	}
-	return unpackList(to, s.file.read(postingPart, list.start, list.end), list.Count, d)
+	return newPostingReader(s.file.read(postingPart, list.start, list.end), list.Count, d)
 }

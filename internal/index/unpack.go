@@ -5,33 +5,65 @@ import (
 	"slices"
 )
 
-// unpackList decodes count entries into the memory of to. Their values are below 256.
-func unpackList(to []Posting, data []byte, count int, d domain) []Posting {
-	require(count > 0 && count <= 8*len(data), "a list is out of range")
-	to = slices.Grow(to[:0], count)[:count]
+// PostingReader decodes a list a stretch at a time. Its zero value reads the empty list.
+type PostingReader struct {
+	data   []byte
+	domain domain
+	left   int // entries
 
-	at, valueWidth, lengthsRead := d.width(), uint(0), uint(0)
-	if d.valued {
-		valueWidth = uint(bits.TrailingZeros64(bitsFromEnd(data, 0))) & 15
-		lengthsRead = valueWidth + 1
+	number          uint64 // the last one read
+	at, lengthsRead uint   // in bits, from either end of data
+	order           uint
+	values          *[256]uint8 // nil until the first entry has been read
+}
+
+func newPostingReader(data []byte, count int, d domain) PostingReader {
+	require(count > 0 && count <= 8*len(data), "a list is out of range")
+	return PostingReader{data: data, domain: d, left: count}
+}
+
+// Read decodes the next entries into to, as many as fit, and returns them. Their values are below 256.
+func (r *PostingReader) Read(to []Posting) []Posting {
+	to = to[:min(len(to), r.left)]
+	if len(to) == 0 {
+		return to
 	}
-	number := bitsAt(data, 0) & (1<<at - 1)
-	to[0] = Posting{uint32(number), uint32(uint8(bitsAt(data, at)&(1<<valueWidth-1) + 1<<valueWidth - 1))}
-	if count > 1 {
-		number = readGaps(to[1:], data, number, at+valueWidth, lengthsRead, d.valued)
+	r.left -= len(to)
+	if r.values == nil {
+		to[0] = r.readFirst()
+		r.readGaps(to[1:])
+	} else {
+		r.readGaps(to)
 	}
-	require(number < uint64(d.limit), "a list is out of range")
+	require(r.number < uint64(r.domain.limit), "a list is out of range")
 	return to
 }
 
-// readGaps decodes the entries after the first, from so many bits into either end of data. It returns
-// the last number.
-func readGaps(to []Posting, data []byte, number uint64, at, lengthsRead uint, valued bool) uint64 {
-	head := bitsAt(data, at)
-	order, values := uint(head)&highestOrder, &fromFront[0]
-	if at += orderBits; valued {
-		values, at = &fromFront[head>>orderBits&(1<<usualBits-1)], at+usualBits
+// All decodes a whole list into the memory of to.
+func (r PostingReader) All(to []Posting) []Posting {
+	return r.Read(slices.Grow(to[:0], r.left)[:r.left])
+}
+
+// readFirst also reads how the gaps are coded, which means nothing if there are none.
+func (r *PostingReader) readFirst() Posting {
+	at, valueWidth := r.domain.width(), uint(0)
+	if r.domain.valued {
+		valueWidth = uint(bits.TrailingZeros64(bitsFromEnd(r.data, 0))) & 15
+		r.lengthsRead = valueWidth + 1
 	}
+	r.number = bitsAt(r.data, 0) & (1<<at - 1)
+	first := Posting{uint32(r.number), uint32(uint8(bitsAt(r.data, at)&(1<<valueWidth-1) + 1<<valueWidth - 1))}
+
+	head := bitsAt(r.data, at+valueWidth)
+	r.order, r.values, r.at = uint(head)&highestOrder, &fromFront[0], at+valueWidth+orderBits
+	if r.domain.valued {
+		r.values, r.at = &fromFront[head>>orderBits&(1<<usualBits-1)], r.at+usualBits
+	}
+	return first
+}
+
+func (r *PostingReader) readGaps(to []Posting) {
+	data, number, at, lengthsRead, order, values, valued := r.data, r.number, r.at, r.lengthsRead, r.order, r.values, r.domain.valued
 	step := 1 - uint64(1)<<order
 	// Each length ends in a one bit. Those that are still in ends lie from bit next on.
 	var ends uint64
@@ -61,7 +93,7 @@ func readGaps(to []Posting, data []byte, number uint64, at, lengthsRead uint, va
 		to[i] = Posting{uint32(number), uint32(values[uint8(window>>gapWidth&valueMask+valueMask)])}
 		at += gapWidth + valueWidth
 	}
-	return number
+	r.number, r.at, r.lengthsRead = number, at, lengthsRead+next
 }
 
 var lowBits = func() (masks [64]uint64) {

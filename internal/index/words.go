@@ -50,7 +50,7 @@ func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, lis
 	scratch.shared = append(scratch.shared[:0], make([]uint8, s.domains.words.limit)...)
 	var found []Posting
 	for _, gram := range grams {
-		scratch.postings = s.postings(scratch.postings, s.Mentions(trigramMark+gram), s.domains.words)
+		scratch.postings = s.postings(s.Mentions(trigramMark+gram), s.domains.words).All(scratch.postings)
 		for _, p := range scratch.postings {
 			if scratch.shared[p.Number]++; scratch.shared[p.Number] == needed {
 				found = append(found, p)
@@ -64,7 +64,7 @@ func (s *Searcher) Sharing(text string, missing int, visit func(word []byte, lis
 // WithStem visits the words that have an English stem, except the stem and its plural. The word's bytes
 // last only for the call.
 func (s *Searcher) WithStem(stem string, visit func(word []byte, list List)) {
-	s.visit(s.postings(nil, s.Mentions(stemMark+stem), s.domains.words), visit)
+	s.visit(s.postings(s.Mentions(stemMark+stem), s.domains.words).All(nil), visit)
 }
 
 // visit goes through the terms at rising positions.

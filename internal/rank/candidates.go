@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"docgen/internal/index"
 )
 
 // candidate is a page that scored, with the passages of it that are worth reading.
@@ -59,9 +57,7 @@ func (l library) candidates(w wish) []candidate {
 	} else {
 		all = l.candidatesIn(0, w, s, helped)
 	}
-	if helped || len(l.searchers) > 1 {
-		slices.SortFunc(all, bestFirst)
-	}
+	slices.SortFunc(all, bestFirst)
 	return first(w.most, all)
 }
 
@@ -72,31 +68,51 @@ func (l library) candidatesIn(i int, w wish, s *scales, helped bool) []candidate
 	if w.category != "" && category < 0 {
 		return nil
 	}
-	on, shares := newSheet(searcher), min(1+int(bit(helped)), pages)
-	all := joined(shares, helped, func(share int) []candidate {
-		b := newBoard(l, pageRange{i, pages * share / shares, pages * (share + 1) / shares}, on)
-		b.score(w.query, s)
-		found := b.candidates(w, s, category)
+	shares := min(1+int(bit(helped)), pages)
+	return joined(shares, helped, func(share int) []candidate {
+		b := newBoard(l, i, w.query)
+		found := b.candidates(w, s, category, pages*share/shares, pages*(share+1)/shares)
 		b.release()
 		return found
 	})
-	sheets.put(on)
-	return all
 }
 
-// candidates returns the board's best pages in a category, or in any if that is -1.
-func (b *board) candidates(w wish, s *scales, category int) []candidate {
-	allowed := b.withPhraseTerms(w.phrases)
-	places := b.bestPages(w.query, s, category, allowed, w.most)
-	best, room := make([]candidate, len(places)), make([]scoredPassage, len(places)*(mostPassages+1))
+// candidates returns the best pages from first up to end, and perhaps some more, in no order. They are
+// of one category, unless that is -1.
+func (b *board) candidates(w wish, s *scales, category, first, end int) (found []candidate) {
+	worst := place(math.MaxUint64)
+	for ; first < end; first = b.end {
+		b.moveTo(first, end)
+		allowed := b.withPhraseTerms()
+		if allowed != nil && len(allowed) == 0 {
+			continue
+		}
+		b.score(w.query, s)
+		places := b.bestPages(w, s, category, allowed, worst)
+		if len(places) == w.most {
+			worst = places[w.most-1]
+		}
+		if found = b.appendCandidates(found, places, s, allowed); len(found) >= 2*w.most {
+			slices.SortFunc(found, bestFirst)
+			found = found[:w.most]
+			worst = placeOf(found[w.most-1].page, found[w.most-1].total)
+		}
+		b.wipe()
+	}
+	return found
+}
+
+func (b *board) appendCandidates(to []candidate, places []place, s *scales, allowed []uint32) []candidate {
+	to = slices.Grow(to, len(places))
+	room := make([]scoredPassage, len(places)*(mostPassages+1))
 	for i, p := range places {
 		page := p.page()
-		tally := &b.pages[page]
+		tally := b.page(page)
 		c := candidate{index: b.index, page: page, score: tally.score(b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
 		c.total, c.passages = c.score.Total(), b.bestPassages(room[i*(mostPassages+1):][:0:mostPassages+1], page, allowed)
-		best[i] = c
+		to = append(to, c)
 	}
-	return best
+	return to
 }
 
 // place is a page behind its score, as one number that is lower for the better page.
@@ -112,15 +128,16 @@ func placeOf(page int, total float32) place {
 
 func (p place) page() int { return int(uint32(p)) }
 
-// bestPages returns the best of the pages that qualify, in order.
-func (b *board) bestPages(q *query, s *scales, category int, allowed []uint32, wanted int) []place {
-	best, worst := make([]place, 0, min(2*wanted, len(b.touched))), place(math.MaxUint64)
-	for _, number := range b.touched {
-		page := int(number)
-		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, q, allowed) {
+// bestPages returns the best of the pages that qualify and come before worst, in order.
+func (b *board) bestPages(w wish, s *scales, category int, allowed []uint32, worst place) []place {
+	wanted := w.most
+	best := make([]place, 0, min(2*wanted, len(b.touched)))
+	for _, at := range b.touched {
+		page := b.first + int(at)
+		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, w.query, allowed) {
 			continue
 		}
-		if p := placeOf(page, b.pages[page].score(b.layout, page, s).Total()); p < worst {
+		if p := placeOf(page, b.pages[at].score(b.layout, page, s).Total()); p < worst {
 			if best = append(best, p); len(best) == 2*wanted {
 				slices.Sort(best)
 				best, worst = best[:wanted], best[wanted-1]
@@ -134,7 +151,7 @@ func (b *board) bestPages(q *query, s *scales, category int, allowed []uint32, w
 // mayQualify reports whether a page holds enough of the query, or else all the words of its phrases.
 func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
 	if allowed == nil {
-		return b.pages[page].cover >= q.leastCover
+		return b.page(page).cover >= q.leastCover
 	}
 	first, end := b.layout.Passages(page)
 	at, _ := slices.BinarySearch(allowed, uint32(first))
@@ -145,7 +162,7 @@ func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
 // that only its names found offers its first.
 func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) []scoredPassage {
 	first, end := b.layout.Passages(page)
-	most := b.pages[page].best
+	most := b.page(page).best
 	behind := func(number int) float32 { return most - b.passage(number).score }
 	if allowed != nil {
 		from, _ := slices.BinarySearch(allowed, uint32(first))
@@ -171,28 +188,21 @@ func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) [
 	return best
 }
 
-// withPhraseTerms returns the passages that have every term of every phrase; nil if there is none.
-func (b *board) withPhraseTerms(phrases []phrase) []uint32 {
-	var passages []uint32
-	for _, p := range phrases {
-		for _, term := range p.terms {
-			b.postings = b.searcher.MentionPostings(b.postings, b.searcher.Mentions(term))
-			passages = intersect(passages, b.postings)
+// withPhraseTerms returns the passages that have every term of every phrase; nil if there is no phrase.
+func (b *board) withPhraseTerms() (passages []uint32) {
+	for i := range b.phraseTerms.all {
+		f, both := &b.phraseTerms.all[i], []uint32{}
+		for postings := range f.between(b.firstPassage, b.endPassage) {
+			for _, p := range postings {
+				for len(passages) > 0 && passages[0] < p.Number {
+					passages = passages[1:]
+				}
+				if i == 0 || len(passages) > 0 && passages[0] == p.Number {
+					both = append(both, p.Number)
+				}
+			}
 		}
+		passages = both
 	}
 	return passages
-}
-
-// intersect keeps the numbers that are also in postings. Nil numbers stand for all of them.
-func intersect(numbers []uint32, postings []index.Posting) []uint32 {
-	both, all := []uint32{}, numbers == nil
-	for _, p := range postings {
-		for len(numbers) > 0 && numbers[0] < p.Number {
-			numbers = numbers[1:]
-		}
-		if all || len(numbers) > 0 && numbers[0] == p.Number {
-			both = append(both, p.Number)
-		}
-	}
-	return both
 }

@@ -68,7 +68,7 @@ func TestPostingsHoldEveryWordOfEveryPassage(t *testing.T) {
 		for _, p := range new(passage.Cutter).Cut(page) {
 			for word := range wordsOf(page.Text[p.Start:p.End]) {
 				if listed[word] == nil {
-					listed[word] = s.searcher.MentionPostings(nil, s.searcher.Mentions(word))
+					listed[word] = s.searcher.MentionPostings(s.searcher.Mentions(word)).All(nil)
 				}
 				if !slices.ContainsFunc(listed[word], func(p index.Posting) bool { return p.Number == number }) {
 					t.Fatalf("%q is not listed for the passage at %d of %s", word, p.Start, page.ID)
@@ -126,7 +126,7 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 		for _, c := range q.concepts {
 			for _, v := range c.variants {
 				lists[v.term] = [2][]index.Posting{
-					s.searcher.MentionPostings(nil, s.searcher.Mentions(v.term)), s.searcher.NamePostings(nil, s.searcher.Names(v.term)),
+					s.searcher.MentionPostings(s.searcher.Mentions(v.term)).All(nil), s.searcher.NamePostings(s.searcher.Names(v.term)).All(nil),
 				}
 			}
 		}
@@ -338,6 +338,24 @@ func TestASearchGoesOnToTheLaterCandidates(t *testing.T) {
 	few, all := mustSearch(t, Request{Query: "glaze", Limit: 5}, x), mustSearch(t, Request{Query: "glaze", Limit: mostCandidates}, x)
 	if !slices.Contains(pageIDs(few), "other") || !reflect.DeepEqual(few, all) {
 		t.Errorf("a short search finds %v, and a long one %v", pageIDs(few), pageIDs(all))
+	}
+}
+
+func TestTheSizeOfStretchesChangesNothing(t *testing.T) {
+	s := newRandomSite(t, 20, 300)
+	usual := [...]int{stretchPages, stretchPassages, feedRoom}
+	use := func(sizes [3]int) { stretchPages, stretchPassages, feedRoom = sizes[0], sizes[1], sizes[2] }
+	defer use(usual)
+	for range 200 {
+		request := s.randomRequest()
+		use(usual)
+		whole := mustSearch(t, request, s.x)
+		sizes := [...]int{1 + s.IntN(100), 1 + s.IntN(1<<s.IntN(10)), 1 + s.IntN(20)}
+		use(sizes)
+		request.Memory = NewMemory(s.IntN(2) << 20)
+		if parts := mustSearch(t, request, s.x); !reflect.DeepEqual(parts, whole) {
+			t.Fatalf("%q finds %v in stretches of %v, and %v at once", request.Query, pageIDs(parts), sizes, pageIDs(whole))
+		}
 	}
 }
 

@@ -4,7 +4,7 @@
 //
 //  1. The query's words become concepts: the terms of the indexes that may stand for each word,
 //     found through stems and trigrams (query.go, concepts.go, repair.go, synonyms.go, weigh.go).
-//  2. The postings of those terms score every passage and page that has one (board.go, score.go).
+//  2. The postings of those terms score every passage and page that has one (feed.go, board.go, score.go).
 //  3. The best pages' best passages are read, which shows how closely the words stand (pages.go,
 //     digest.go, match.go, read.go).
 //  4. Hits are taken in order, with repeats held back (choose.go, repeats.go), each with an excerpt (excerpt.go).
