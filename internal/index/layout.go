@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"docgen/site"
 )
@@ -165,17 +166,23 @@ func traitsOf(meta *site.Meta) (traits Traits) {
 		traits |= Variant
 	}
 	for name := range strings.SplitSeq(meta.ID+"/"+meta.Title, "/") {
-		switch strings.ToLower(strings.Map(lettersOnly, name)) {
-		case "blog", "changelog", "releasenotes":
+		if isDated(name) {
 			traits |= Dated
 		}
 	}
 	return traits
 }
 
-func lettersOnly(c rune) rune {
-	if unicode.IsLetter(c) {
-		return c
+func isDated(name string) bool {
+	const longest = "releasenotes"
+	letters := make([]byte, 0, len(longest)+utf8.UTFMax)
+	for _, c := range name {
+		if unicode.IsLetter(c) {
+			letters = utf8.AppendRune(letters, unicode.ToLower(c))
+		}
+		if len(letters) > len(longest) {
+			return false
+		}
 	}
-	return -1
+	return string(letters) == "blog" || string(letters) == "changelog" || string(letters) == longest
 }
