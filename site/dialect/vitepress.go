@@ -12,6 +12,7 @@ import (
 	"docgen/site/internal/component"
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/plan"
+	"docgen/site/internal/prefix"
 	"docgen/site/internal/project"
 	"docgen/site/internal/scripted"
 	"docgen/site/internal/source"
@@ -229,21 +230,13 @@ func (v *vitePressSite) themeSetting(locale, key string) jsconfig.Value {
 func (v *vitePressSite) sidebars(locale string, routes map[string]*plan.Doc) []plan.NavItem {
 	sidebar := v.themeSetting(locale, "sidebar")
 	nav := v.sidebarItems(sidebar, "", routes, 0)
-	var menu []jsconfig.Value
-	for _, entry := range v.Budget.Items(v.themeSetting(locale, "nav"), 0) {
-		menu = append(append(menu, entry), v.Budget.Items(entry.Get("items"), 1)...)
-	}
+	labels := v.sidebarLabels(locale, sidebar)
 	for folder, one := range sidebar.Fields() {
 		items := v.sidebarItems(one, "", routes, 0)
 		if one.IsObject() {
 			items = v.sidebarItems(one.Get("items"), one.Get("base").Or(""), routes, 0)
 		}
-		label := plan.Humanize(strings.TrimPrefix(path.Base("/"+strings.TrimPrefix(plan.RouteKey(folder), "/"+locale)), "/"))
-		for _, entry := range slices.Backward(menu) {
-			if label != "" && strings.HasPrefix(plan.RouteKey(entry.Get("link").Or(""))+"/", plan.RouteKey(folder)+"/") {
-				label = entry.Get("text").Or(label)
-			}
-		}
+		label := labels[folder]
 		for i := range items {
 			if len(items[i].Items) > 0 && strings.EqualFold(items[i].Label, label) {
 				items[i].Label = ""
@@ -252,6 +245,29 @@ func (v *vitePressSite) sidebars(locale string, routes map[string]*plan.Doc) []p
 		nav = append(nav, plan.NavItem{Label: label, Items: items})
 	}
 	return nav
+}
+
+// sidebarLabels names the sidebar of each folder by the first menu entry that leads into the folder.
+func (v *vitePressSite) sidebarLabels(locale string, sidebar jsconfig.Value) map[string]string {
+	labels := map[string]string{}
+	var folders prefix.Index[string]
+	for folder := range sidebar.Fields() {
+		route := plan.RouteKey(folder)
+		labels[folder] = plan.Humanize(strings.TrimPrefix(path.Base("/"+strings.TrimPrefix(route, "/"+locale)), "/"))
+		folders.Add(route+"/", folder)
+	}
+	var menu []jsconfig.Value
+	for _, entry := range v.Budget.Items(v.themeSetting(locale, "nav"), 0) {
+		menu = append(append(menu, entry), v.Budget.Items(entry.Get("items"), 1)...)
+	}
+	for _, entry := range slices.Backward(menu) {
+		for _, folder := range folders.Find(plan.RouteKey(entry.Get("link").Or("")) + "/") {
+			if labels[folder] != "" {
+				labels[folder] = entry.Get("text").Or(labels[folder])
+			}
+		}
+	}
+	return labels
 }
 
 func (v *vitePressSite) sidebarItems(list jsconfig.Value, base string, routes map[string]*plan.Doc, depth int) []plan.NavItem {
