@@ -280,18 +280,21 @@ func readJSON(d *json.Decoder, depth int) (Value, error) {
 		v.Kind = Map
 	}
 	for d.More() {
+		var key json.Token
 		if v.Kind == Map {
-			key, err := d.Token()
-			if err != nil {
+			if key, err = d.Token(); err != nil {
 				return v, err
 			}
-			v.keys = append(v.keys, fmt.Sprint(key))
 		}
 		item, err := readJSON(d, depth+1)
-		if err != nil {
+		switch {
+		case err != nil:
 			return v, err
+		case v.Kind == Map:
+			v.add(fmt.Sprint(key), item)
+		default:
+			v.items = append(v.items, item)
 		}
-		v.items = append(v.items, item)
 	}
 	_, err = d.Token()
 	return v, err

@@ -34,6 +34,7 @@ type Value struct {
 	text  string
 	keys  []string
 	items []Value
+	index *keyIndex // nil for a small map
 }
 
 // ValueOf converts nil, scalars, and slices and string-keyed maps of them. Keys come out sorted.
@@ -67,27 +68,13 @@ func listOf[T any](items []T) Value {
 	return v
 }
 
-func (v *Value) add(key string, item Value) {
-	v.keys, v.items = append(v.keys, key), append(v.items, item)
-}
-
 // Exists reports whether the value is neither absent nor null.
 func (v Value) Exists() bool { return v.Kind > Null }
 
 // Get follows keys through nested maps, in any letter case. Of repeated keys the last counts.
 func (v Value) Get(keys ...string) Value {
 	for _, key := range keys {
-		var found Value
-		for i, k := range slices.Backward(v.keys) {
-			if k == key {
-				found = v.items[i]
-				break
-			}
-			if found.Kind == Absent && strings.EqualFold(k, key) {
-				found = v.items[i]
-			}
-		}
-		v = found
+		v = v.field(key)
 	}
 	return v
 }
