@@ -10,6 +10,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/clean"
 	"docgen/site/internal/plan"
+	"docgen/site/internal/prefix"
 	"docgen/site/internal/project"
 )
 
@@ -49,14 +50,14 @@ func (s *Site) publish(docs []*plan.Doc, files map[string]*file) {
 func (s *Site) categorize() {
 	shared := map[string]string{}
 	for _, e := range s.pages {
-		prefix, known := shared[e.Variant]
+		common, known := shared[e.Variant]
 		if !known {
-			prefix = e.Rel[:strings.LastIndexByte(e.Rel, '/')+1]
+			common = e.Rel[:strings.LastIndexByte(e.Rel, '/')+1]
 		}
-		for !strings.HasPrefix(e.Rel, prefix) {
-			prefix = prefix[:strings.LastIndexByte(prefix[:len(prefix)-1], '/')+1]
+		for !strings.HasPrefix(e.Rel, common) {
+			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
 		}
-		shared[e.Variant] = prefix
+		shared[e.Variant] = common
 	}
 	for _, e := range s.pages {
 		if e.Category == "" {
@@ -105,19 +106,32 @@ func (s *Site) sectionRanks() map[*entry]int {
 	if order == nil {
 		return nil
 	}
-	ranks := map[*entry]int{}
-	for i, name := range slices.Backward(order) {
-		matched := false
-		for _, e := range s.pages {
-			if inSection(e, name.String()) {
-				ranks[e], matched = i-len(order), true
-			}
+	var byPath prefix.Index[int]
+	byLabel := map[string][]int{}
+	for i, item := range order {
+		// An item is the label of a page's section, or its folder or address.
+		name := strings.Trim(clean.OneLine(item.String()), "/")
+		label := project.FoldCase(name)
+		byPath.Add(name+"/", i)
+		byLabel[label] = append(byLabel[label], i)
+	}
+	ranks, matched := map[*entry]int{}, make([]bool, len(order))
+	for _, e := range s.pages {
+		items := byPath.Find(e.Rel+"/", e.ID+"/")
+		if len(e.Group) > 0 {
+			items = slices.Concat(items, byLabel[project.FoldCase(e.Group[0])])
 		}
-		if !matched {
+		for _, i := range items {
+			ranks[e], matched[i] = min(ranks[e], i-len(order)), true
+		}
+	}
+	sections := s.sectionNames()
+	for i, name := range slices.Backward(order) {
+		if !matched[i] {
 			s.report(diag.Finding{
 				Pos:  s.project.Pos(s.settings.path, name.Line),
 				Text: fmt.Sprintf("order names no section %q", name.String()),
-				Fix:  didYouMean(name.String(), s.sectionNames()),
+				Fix:  didYouMean(name.String(), sections),
 			})
 		}
 	}
@@ -128,13 +142,6 @@ func (s *Site) sectionRanks() map[*entry]int {
 		ranks[e] = cmp.Or(ranks[e], -len(order)-1)
 	}
 	return ranks
-}
-
-// inSection reports whether name is the label of a page's section, or its folder or address.
-func inSection(e *entry, name string) bool {
-	name = strings.Trim(clean.OneLine(name), "/")
-	return len(e.Group) > 0 && strings.EqualFold(e.Group[0], name) ||
-		strings.HasPrefix(e.Rel+"/", name+"/") || strings.HasPrefix(e.ID+"/", name+"/")
 }
 
 func (s *Site) sectionNames() []string {
