@@ -43,6 +43,8 @@ type Language struct {
 	params func() any // for templates
 	pages  map[string]*Page
 	named  map[string][]*Page // by the last part of the logical path
+
+	snippets sync.Map // the answers of Page.snippet, by its arguments
 }
 
 func newLanguage(code string, config project.Value) *Language {

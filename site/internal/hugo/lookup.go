@@ -131,8 +131,23 @@ func (s *Site) getPage(from *Page, ref, language string) *Page {
 
 // snippet returns the only headless page with the given name below a folder named by one of words.
 func (p *Page) snippet(name string, words []string) *Page {
-	found := slices.DeleteFunc(slices.Clone(p.Language.named[key(name)]), func(q *Page) bool {
-		return q.Headless == "" || !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key(q.Dir), word) })
+	named := p.Language.named[key(name)]
+	if len(named) == 0 {
+		return nil
+	}
+	// Each of thousands of folders may have a page of one name, and ask for it.
+	question := [2]string{key(name), strings.Join(words, " ")}
+	answer, known := p.Language.snippets.Load(question)
+	if !known {
+		answer = onlyHeadless(named, words)
+		p.Language.snippets.Store(question, answer)
+	}
+	return answer.(*Page)
+}
+
+func onlyHeadless(pages []*Page, words []string) *Page {
+	found := slices.DeleteFunc(slices.Clone(pages), func(p *Page) bool {
+		return p.Headless == "" || !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key(p.Dir), word) })
 	})
 	if len(found) != 1 {
 		return nil
