@@ -27,8 +27,12 @@ func (s *Site) discover(out string) ([]*plan.Doc, map[string]*file) {
 		out = project.Resolve(abs)
 	}
 	var docs []*plan.Doc
+	apart := map[string]bool{out: true}
+	for _, root := range s.rules.Roots {
+		apart[root.Dir] = true
+	}
 	for i := range s.rules.Roots {
-		docs = append(docs, s.walk(i, out)...)
+		docs = append(docs, s.walk(i, apart)...)
 	}
 	s.reportMistypedExcludes(docs)
 	files := make([]file, len(docs))
@@ -54,8 +58,8 @@ func (s *Site) discover(out string) ([]*plan.Doc, map[string]*file) {
 	return slices.DeleteFunc(docs, func(doc *plan.Doc) bool { return doc == nil }), byPath
 }
 
-// walk lists the pages of one root.
-func (s *Site) walk(index int, out string) []*plan.Doc {
+// walk lists the pages of one root, without those in the folders below it that are kept apart.
+func (s *Site) walk(index int, apart map[string]bool) []*plan.Doc {
 	root := s.rules.Roots[index]
 	if root.Extensions == nil {
 		root.Extensions = project.PageExtensions
@@ -68,7 +72,7 @@ func (s *Site) walk(index int, out string) []*plan.Doc {
 		if !e.Dir && !project.HasExtension(e.Rel, root.Extensions...) || root.Skip != nil && root.Skip(e.Rel, e.Dir) {
 			return false
 		}
-		return !e.Dir || e.Path != out && !s.isRoot(e.Path)
+		return !e.Dir || !apart[e.Path]
 	})
 	s.fail(findings)
 	ignores := func(string) bool { return false }
@@ -92,10 +96,6 @@ func (s *Site) walk(index int, out string) []*plan.Doc {
 	}
 	s.excludeBelow(nested, docs)
 	return docs
-}
-
-func (s *Site) isRoot(dir string) bool {
-	return slices.ContainsFunc(s.rules.Roots, func(root plan.Root) bool { return root.Dir == dir })
 }
 
 // readFront fills in what a file says of itself, and reports false if docgen wrote it.

@@ -161,7 +161,11 @@ func (d *Site) versionNames(o scripted.Options, prefix string) []string {
 		names = append([]string{"current"}, names...)
 	}
 	if only := d.Need(o, "onlyIncludeVersions"); only.IsList() {
-		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(only.Strings(), name) })
+		included := map[string]bool{}
+		for _, name := range only.Strings() {
+			included[name] = true
+		}
+		names = slices.DeleteFunc(names, func(name string) bool { return !included[name] })
 	}
 	return names
 }

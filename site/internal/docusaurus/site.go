@@ -11,6 +11,7 @@ import (
 
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/plan"
+	"docgen/site/internal/prefix"
 	"docgen/site/internal/scripted"
 )
 
@@ -18,6 +19,7 @@ import (
 type Site struct {
 	*scripted.Base
 	collections      []*collection
+	byRoute          prefix.Index[*collection]
 	routes           map[string]*plan.Doc
 	redirects        []jsconfig.Value
 	parseFrontMatter jsconfig.Value
@@ -61,22 +63,29 @@ func Open(env plan.Env) (*Site, error) {
 	}
 	d.readPlugins()
 	d.addTranslations()
+	roots := map[string]int{}
 	for _, c := range d.collections {
-		if c.root = slices.IndexFunc(s.Rules.Roots, func(root plan.Root) bool { return root.Dir == c.dir }); c.root < 0 {
-			c.root = len(s.Rules.Roots)
+		if _, known := roots[c.dir]; !known {
+			roots[c.dir] = len(s.Rules.Roots)
 			s.Rules.Roots = append(s.Rules.Roots, plan.Root{Dir: c.dir, Extensions: []string{".md", ".mdx"}})
 		}
+		c.root = roots[c.dir]
+		d.byRoute.Add(c.routePrefix(), c)
 	}
 	return d, s.Settled()
 }
 
+// routePrefix is what the RouteKey of each address in the collection starts with, given a final slash.
+func (c *collection) routePrefix() string { return plan.RouteKey(path.Join(c.locale, c.route)) + "/" }
+
 // serves reports whether an address is that of a page written in React, or of a list of posts or tags.
 func (d *Site) serves(route string) bool {
-	return slices.ContainsFunc(d.collections, func(c *collection) bool {
-		rest, below := strings.CutPrefix(plan.RouteKey(route)+"/", plan.RouteKey(path.Join(c.locale, c.route))+"/")
+	route = plan.RouteKey(route) + "/"
+	return slices.ContainsFunc(d.byRoute.Find(route), func(c *collection) bool {
+		rest := strings.TrimPrefix(route, c.routePrefix())
 		list, _, _ := strings.Cut(rest, "/")
 		switch {
-		case !below || !d.Project.IsDir(c.dir):
+		case !d.Project.IsDir(c.dir):
 			return false
 		case c.plugin == pagesPlugin:
 			return d.ServesScript(cmp.Or(c.original, c).dir, rest)
