@@ -16,7 +16,6 @@ var (
 	blockAttributes   = markup.Pattern(`^\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\}$`)
 	headingAttributes = markup.Pattern(`(?m)^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
 	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *$")
-	termOrHeading     = markup.Pattern(`(?m)^ *([^\s:].*)\n *: |^#+ (.*)`)
 )
 
 // plainMarkdown removes the attribute lists of Hugo's markdown.
@@ -56,23 +55,38 @@ func anchorTerms(text *source.Text) *source.Text {
 	}
 	repeats := map[string]int{}
 	code := source.FindCode(text.Bytes)
-	return markup.Replace(text, ": ", termOrHeading, func(out *source.Builder, m markup.Match) bool {
-		end := m.Start + len(strings.TrimRight(strings.TrimSuffix(m.Group(0), ": "), " \n"))
-		if code.Contains(end) {
-			return false
+	out := text.Edit()
+	next := 0
+	for line := range bytes.Lines(text.Bytes) {
+		end := next + len(bytes.TrimRight(line, " \n"))
+		next += len(line)
+		title, isTerm := termOrHeading(line, text.Bytes[next:])
+		if title == nil || code.Contains(end) {
+			continue
 		}
-		words, _, _ := strings.Cut(m.Group(1)+m.Group(2), "](")
+		words, _, _ := strings.Cut(string(title), "](")
 		words, _, _ = strings.Cut(words, "][")
 		anchor := clean.GitHubSlug(strings.TrimSpace(words))
 		if repeats[anchor]++; repeats[anchor] > 1 {
 			anchor += "-" + strconv.Itoa(repeats[anchor]-1)
 		}
-		if m.Group(1) == "" {
-			return false
+		if isTerm {
+			out.Replace(end, end, markup.Anchor(anchor))
 		}
-		out.Copy(text, m.Start, end)
-		out.WriteString(markup.Anchor(anchor))
-		out.Copy(text, end, m.End)
-		return true
-	})
+	}
+	return out.Text()
+}
+
+// termOrHeading returns the text of a line that is a heading, or a term by what follows it. Otherwise
+// it returns nil.
+func termOrHeading(line, after []byte) (title []byte, isTerm bool) {
+	if bytes.HasPrefix(bytes.TrimLeft(after, " "), []byte(": ")) {
+		if term := bytes.TrimLeft(line, " "); !strings.ContainsRune(":\t\n\f\r", rune(term[0])) {
+			return term, true
+		}
+	}
+	if heading, ok := bytes.CutPrefix(bytes.TrimLeft(line, "#"), []byte(" ")); ok && line[0] == '#' {
+		return heading, false
+	}
+	return nil, false
 }
