@@ -66,8 +66,14 @@ func (s *Site) reportMistypedExcludes(docs []*plan.Doc) {
 	for _, doc := range docs {
 		names = append(names, s.settings.namesOf(doc.Path, doc.Rel)...)
 	}
+	used := map[string]bool{} // spares most patterns a search of their own
+	for _, name := range names {
+		if glob := s.settings.exclude.MatchedBy(name); glob != "" {
+			used[glob] = true
+		}
+	}
 	for i, glob := range s.settings.Exclude {
-		if strings.HasPrefix(glob, "!") || slices.ContainsFunc(names, project.ParsePatterns(glob).Match) {
+		if used[glob] || strings.HasPrefix(glob, "!") || slices.ContainsFunc(names, project.ParsePatterns(glob).Match) {
 			continue
 		}
 		if fix := mendPattern(glob, names); fix != "" {

@@ -21,7 +21,7 @@ type settings struct {
 	path                          string // "" if there is no such file
 	name, summary, notes, version string
 	dialectName                   string
-	include, exclude              project.Patterns
+	include, exclude              *project.Patterns
 	order, excludeItems           []project.Value
 }
 

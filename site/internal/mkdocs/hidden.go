@@ -97,8 +97,8 @@ func (m *Site) withhold(doc *plan.Doc, reason string) {
 
 // Hide applies exclude_docs, draft_docs and the plugins that keep pages from being published.
 func (m *Site) Hide(docs []*plan.Doc) error {
-	excluded := append(project.ParsePatterns("/templates/"), pathSpec(m.Config.Get("exclude_docs"))...)
-	drafts := pathSpec(m.Config.Get("draft_docs"))
+	excluded := project.ParsePatterns("/templates/\n" + pathSpec(m.Config.Get("exclude_docs")))
+	drafts := project.ParsePatterns(pathSpec(m.Config.Get("draft_docs")))
 	byPlugin, err := m.excludePlugin()
 	if err != nil {
 		return err
@@ -149,8 +149,8 @@ func (m *Site) excludePlugin() ([]*regexp.Regexp, error) {
 }
 
 // pathSpec reads exclude_docs or draft_docs. The manual of MkDocs puts comments after patterns.
-func pathSpec(v project.Value) project.Patterns {
-	return project.ParsePatterns(norm.NFC.String(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), "")))
+func pathSpec(v project.Value) string {
+	return norm.NFC.String(trailingComment().ReplaceAllString(strings.Join(v.Strings(), "\n"), ""))
 }
 
 var trailingComment = markup.Pattern(`[ \t]+#.*`)

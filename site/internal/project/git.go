@@ -27,7 +27,7 @@ type ignoreState struct {
 
 type ignoreFile struct {
 	dir      string
-	patterns Patterns
+	patterns *Patterns
 }
 
 // GitIgnore reads the rules for dir. If dir itself is ignored, as generated docs often are, it was
@@ -85,8 +85,8 @@ func (s ignoreState) ignores(path string, isDir bool) bool {
 		return true
 	}
 	for _, file := range slices.Backward(s.rules) {
-		if matched, decided := file.patterns.decide(Below(file.dir, path), isDir); decided {
-			return matched
+		if p := file.patterns.last(Below(file.dir, path), isDir); p != nil {
+			return !p.exception
 		}
 	}
 	return false

@@ -6,27 +6,31 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"docgen/site/internal/prefix"
 )
 
 // Patterns is a list of patterns as in a .gitignore file: one without a slash matches at any depth,
 // a final slash matches only folders, "!" makes an exception, and the last match decides.
-type Patterns []pattern
+// A nil list matches nothing.
+type Patterns struct{ index prefix.Index[*pattern] }
 
 type pattern struct {
-	glob              string
+	line, glob        string
 	exception, folder bool
 	anchored          bool
 }
 
-// ParsePatterns reads patterns, one to a line, and skips blank lines and comments.
-func ParsePatterns(lines string) Patterns {
-	var patterns Patterns
+// ParsePatterns reads patterns, one to a line, and skips blank lines and comments. It returns nil
+// if there are none.
+func ParsePatterns(lines string) *Patterns {
+	var patterns *Patterns
 	for line := range strings.Lines(lines) {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		var p pattern
+		p := &pattern{line: line}
 		line, p.exception = strings.CutPrefix(line, "!")
 		line, p.folder = strings.CutSuffix(line, "/")
 		p.anchored = strings.Contains(line, "/")
@@ -34,32 +38,44 @@ func ParsePatterns(lines string) Patterns {
 		if strings.HasSuffix(p.glob, "/**") {
 			p.glob += "/*" // what is inside, not the folder itself
 		}
-		patterns = append(patterns, p)
+		if patterns == nil {
+			patterns = &Patterns{}
+		}
+		patterns.index.Add(prefix.OfGlob(p.glob), p)
 	}
 	return patterns
 }
 
-// decide says whether the slash-separated path rel itself matches, and whether any pattern has a say.
-func (ps Patterns) decide(rel string, isDir bool) (matched, decided bool) {
-	for _, p := range slices.Backward(ps) {
+// last returns the last pattern that matches the slash-separated path rel itself, or nil.
+func (ps *Patterns) last(rel string, isDir bool) *pattern {
+	if ps == nil {
+		return nil
+	}
+	name := path.Base(rel)
+	for _, p := range slices.Backward(ps.index.Find(rel, name)) {
 		subject := rel
 		if !p.anchored {
-			subject = path.Base(rel)
+			subject = name
 		}
 		if (isDir || !p.folder) && doublestar.MatchUnvalidated(p.glob, subject) {
-			return !p.exception, true
+			return p
 		}
 	}
-	return false, false
+	return nil
 }
 
 // Match reports whether the file rel matches or, if no pattern names it, the nearest folder above it
 // that one does name.
-func (ps Patterns) Match(rel string) bool {
-	for isDir := false; len(ps) > 0 && rel != "." && rel != "/"; rel, isDir = path.Dir(rel), true {
-		if matched, decided := ps.decide(rel, isDir); decided {
-			return matched
+func (ps *Patterns) Match(rel string) bool { return ps.MatchedBy(rel) != "" }
+
+// MatchedBy returns the line by which the file rel matches, or "" if it does not.
+func (ps *Patterns) MatchedBy(rel string) string {
+	for isDir := false; ps != nil && rel != "." && rel != "/"; rel, isDir = path.Dir(rel), true {
+		if p := ps.last(rel, isDir); p != nil && p.exception {
+			break
+		} else if p != nil {
+			return p.line
 		}
 	}
-	return false
+	return ""
 }
