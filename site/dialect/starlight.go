@@ -21,7 +21,7 @@ import (
 type starlightSite struct {
 	*scripted.Base
 	theme      scripted.Options // of the Starlight integration
-	patterns   []string
+	patterns   *scripted.Globs
 	generateID jsconfig.Value
 	ending     string // of each address: "/", ".html" or nothing
 }
@@ -83,17 +83,18 @@ func (l *starlightSite) readCollection(sources string) string {
 	_, collection := l.Reader.Export(file, "collections").Get("docs").PackageCall()
 	module, settings := collection.Get("loader").PackageCall()
 	loader, folder := scripted.Options{Given: l.Options.Given}, filepath.Join(sources, "content", "docs")
-	l.patterns = []string{"**/[^_]*"}
+	patterns := []string{"**/[^_]*"}
 	switch module {
 	case "@astrojs/starlight/loaders":
 		loader.Value = settings
 	case "astro/loaders":
 		loader.Value = settings
-		l.patterns = l.NeedGlobs(loader, "pattern", l.patterns...)
+		patterns = l.NeedGlobs(loader, "pattern", patterns...)
 		folder = l.Folder(settings.Get("base").Or(folder))
 	default: // without a loader, a folder can be hidden as a file is
-		l.patterns = append(l.patterns, "!**/_*/**")
+		patterns = append(patterns, "!**/_*/**")
 	}
+	l.patterns = scripted.NewGlobs(patterns)
 	l.generateID = l.Need(loader, "generateId")
 	return folder
 }
@@ -135,7 +136,7 @@ func (l *starlightSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
 func (l *starlightSite) place(doc *plan.Doc) {
 	route := doc.Stem()
 	switch {
-	case doc.Root != astroPages && scripted.MatchesGlobs(l.patterns, doc.Rel, false):
+	case doc.Root != astroPages && l.patterns.Match(doc.Rel, false):
 		route = l.slug(doc)
 	case doc.Root != astroPages || strings.Contains("/"+route, "/_") || strings.Contains(route, "["):
 		doc.Hide("partial")

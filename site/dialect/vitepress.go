@@ -23,7 +23,7 @@ type vitePressSite struct {
 	*scripted.Base
 	sources    string
 	exclude    []string
-	rewrites   []vitepress.Rewrite
+	rewrites   vitepress.Rewrites
 	rewrite    jsconfig.Value // a function, in place of rewrites
 	cleanURLs  bool
 	attributes func(*source.Text) *source.Text // gives attribute lists their usual braces
@@ -95,11 +95,9 @@ func (v *vitePressSite) slugger() func(string) string {
 func (v *vitePressSite) readRewrites() {
 	v.rewrite = v.Need(v.Options, "rewrites")
 	for from, to := range v.rewrite.Fields() {
-		rule, ok := vitepress.NewRewrite(from, to.Or(""))
-		if !ok {
+		if !v.rewrites.Add(from, to.Or("")) {
 			v.CannotTell("rewrites")
 		}
-		v.rewrites = append(v.rewrites, rule)
 	}
 }
 
@@ -114,8 +112,9 @@ func (v *vitePressSite) localConfig(folder string) jsconfig.Value {
 
 func (v *vitePressSite) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
 	var docs []*plan.Doc
+	exclude := scripted.NewGlobs(v.exclude)
 	for _, doc := range files {
-		if scripted.MatchesGlobs(v.exclude, doc.Rel, true) {
+		if exclude.Match(doc.Rel, true) {
 			doc.Hide(plan.Excluded)
 		}
 		docs = append(docs, v.routesOf(doc)...)
@@ -180,12 +179,7 @@ func (v *vitePressSite) rewritten(rel string) string {
 		}
 		return cmp.Or(to.Or(""), rel)
 	}
-	for _, rule := range v.rewrites {
-		if to, ok := rule.Apply(rel); ok {
-			return to
-		}
-	}
-	return rel
+	return v.rewrites.Apply(rel)
 }
 
 // order sorts the pages into their languages, and those of each by its sidebars.

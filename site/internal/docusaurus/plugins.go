@@ -23,7 +23,7 @@ type collection struct {
 	plugin, id       string // id is "" for the default instance
 	options          scripted.Options
 	dir, route       string
-	include, exclude []string
+	include, exclude *scripted.Globs
 	prefixParser     jsconfig.Value
 	sidebars         string // file
 	versionFolder    string // below the plugin's folder of translations
@@ -39,7 +39,7 @@ func (c *collection) publishes(rel string) bool {
 		return c.original.byRel[rel] != nil
 	}
 	lowerExtension := strings.TrimSuffix(rel, path.Ext(rel)) + strings.ToLower(path.Ext(rel))
-	return scripted.MatchesGlobs(c.include, lowerExtension, false) && !scripted.MatchesGlobs(c.exclude, lowerExtension, true) && !scripted.MatchesGlobs(c.exclude, rel, true)
+	return c.include.Match(lowerExtension, false) && !c.exclude.Match(lowerExtension, true) && !c.exclude.Match(rel, true)
 }
 
 // nameAndOptions reads a preset or plugin, which is a name or a list of a name and options.
@@ -101,8 +101,8 @@ func (d *Site) addInstance(plugin string, settings jsconfig.Value) {
 		c.dir = d.Settings.Source
 	}
 	c.route = strings.Trim(d.NeedPath(false, c.options, "routeBasePath", route), "/")
-	c.include = d.NeedGlobs(c.options, "include", "**/*.{md,mdx}")
-	c.exclude = d.NeedGlobs(c.options, "exclude", "**/_*.{md,mdx}", "**/_*/**")
+	c.include = scripted.NewGlobs(d.NeedGlobs(c.options, "include", "**/*.{md,mdx}"))
+	c.exclude = scripted.NewGlobs(d.NeedGlobs(c.options, "exclude", "**/_*.{md,mdx}", "**/_*/**"))
 	if plugin != docsPlugin {
 		d.collections = append(d.collections, &c)
 		return

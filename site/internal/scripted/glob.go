@@ -4,20 +4,40 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"docgen/site/internal/prefix"
 )
 
-// MatchesGlobs reports whether a file is matched by one of the patterns and by none that starts
-// with "!". With orFolder, a pattern may match one of its folders instead.
-func MatchesGlobs(globs []string, rel string, orFolder bool) bool {
-	matched := false
+// Globs is a list of patterns, in which one that starts with "!" makes an exception.
+type Globs struct{ index prefix.Index[globRule] }
+
+type globRule struct {
+	glob    string
+	negated bool
+}
+
+// NewGlobs reads a list of patterns.
+func NewGlobs(globs []string) *Globs {
+	g := &Globs{}
 	for _, glob := range globs {
 		glob, negated := strings.CutPrefix(glob, "!")
 		if negated && strings.HasPrefix(glob, "(") {
 			glob, negated = "!"+glob, false
 		}
 		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		if matchesGlob(glob, rel) || orFolder && matchesGlob(glob+"/**", rel) {
-			if negated {
+		beforeGroups, _, _ := strings.Cut(glob, "(")
+		g.index.Add(prefix.OfGlob(strings.TrimRight(beforeGroups, "@+?!")), globRule{glob, negated})
+	}
+	return g
+}
+
+// Match reports whether a file is matched by one of the patterns and by no exception. With orFolder,
+// a pattern may match one of its folders instead.
+func (g *Globs) Match(rel string, orFolder bool) bool {
+	matched := false
+	for _, rule := range g.index.Find(rel) {
+		if matchesGlob(rule.glob, rel) || orFolder && matchesGlob(rule.glob+"/**", rel) {
+			if rule.negated {
 				return false
 			}
 			matched = true

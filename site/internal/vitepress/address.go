@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"docgen/site/internal/markup"
+	"docgen/site/internal/prefix"
+	"docgen/site/internal/project"
 )
 
 // Slug makes the anchor of a heading.
@@ -42,8 +44,10 @@ func IsDynamic(file string) bool {
 	return strings.Contains(file, "[") && routeParameter().MatchString(file)
 }
 
-// Rewrite is one rule of the rewrites setting, in the syntax of path-to-regexp 6.
-type Rewrite struct {
+// Rewrites holds the rules of the rewrites setting, in the syntax of path-to-regexp 6.
+type Rewrites struct{ index prefix.Index[rewrite] }
+
+type rewrite struct {
 	from *regexp.Regexp
 	to   string
 }
@@ -68,37 +72,46 @@ func substitute(rule string, literal func(string) string, replace func(parameter
 	return b.String() + literal(rule[end:])
 }
 
-// NewRewrite reads a rule, and reports whether it is understood.
-func NewRewrite(from, to string) (Rewrite, bool) {
-	pattern := from
+// Add reads a rule, and reports whether it is understood.
+func (r *Rewrites) Add(from, to string) bool {
+	pattern, start := from, ""
 	if !strings.HasPrefix(from, "^") {
 		pattern = "(?i)^" + substitute(from, regexp.QuoteMeta, parameter.regexp) + "$"
+		start = rewriteParameter().Split(from, 2)[0]
 	}
 	compiled, err := regexp.Compile(pattern)
-	grouped := strings.Contains(pattern, `\{`) || strings.Contains(to, "{")
-	return Rewrite{compiled, to}, err == nil && to != "" && !grouped
+	if grouped := strings.Contains(pattern, `\{`) || strings.Contains(to, "{"); err != nil || to == "" || grouped {
+		return false
+	}
+	r.index.Add(project.FoldCase(start), rewrite{compiled, to})
+	return true
 }
 
 func (p parameter) regexp() string {
-	prefix, one := regexp.QuoteMeta(p.prefix), "(?:"+p.pattern+")"
+	lead, one := regexp.QuoteMeta(p.prefix), "(?:"+p.pattern+")"
 	if p.pattern == "" {
 		one = "[^/]+?"
 	}
 	switch {
 	case p.modifier != "*" && p.modifier != "+":
-		return "(?:" + prefix + "(?P<" + p.name + ">" + one + "))" + p.modifier
+		return "(?:" + lead + "(?P<" + p.name + ">" + one + "))" + p.modifier
 	case p.modifier == "*":
-		return "(?:" + prefix + "(?P<" + p.name + ">" + one + "(?:" + prefix + one + ")*))?"
+		return "(?:" + lead + "(?P<" + p.name + ">" + one + "(?:" + lead + one + ")*))?"
 	}
-	return prefix + "(?P<" + p.name + ">" + one + "(?:" + prefix + one + ")*)"
+	return lead + "(?P<" + p.name + ">" + one + "(?:" + lead + one + ")*)"
 }
 
-// Apply returns where the rule moves a file to, if it matches.
-func (r Rewrite) Apply(file string) (string, bool) {
-	match := r.from.FindStringSubmatch(file)
-	if match == nil {
-		return "", false
+// Apply returns where the first rule that matches a file moves it to, or else the file itself.
+func (r *Rewrites) Apply(file string) string {
+	for _, rule := range r.index.Find(project.FoldCase(file)) {
+		if match := rule.from.FindStringSubmatch(file); match != nil {
+			return rule.destination(match)
+		}
 	}
+	return file
+}
+
+func (r rewrite) destination(match []string) string {
 	return substitute(r.to, func(text string) string { return text }, func(p parameter) string {
 		i := r.from.SubexpIndex(p.name)
 		if number, err := strconv.Atoi(p.name); i < 0 && err == nil && number+1 < len(match) {
@@ -108,5 +121,5 @@ func (r Rewrite) Apply(file string) (string, bool) {
 			return ""
 		}
 		return p.prefix + match[i]
-	}), true
+	})
 }

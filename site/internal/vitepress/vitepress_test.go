@@ -9,21 +9,24 @@ import (
 func TestRewrite(t *testing.T) {
 	for _, c := range [][4]string{
 		{"a/:name/:rest*", ":name/:rest*", "a/b/c/d.md", "b/c/d.md"},
-		{"a/:rest+", "b/:rest+", "ab/c.md", ""},
-		{":lang(en|sv)/:page", ":page", "fr/a.md", ""},
+		{"a/:rest+", "b/:rest+", "ab/c.md", "ab/c.md"},
+		{":lang(en|sv)/:page", ":page", "fr/a.md", "fr/a.md"},
+		{"Old/A.md", "b.md", "old/a.md", "b.md"},
+		{"a/:v?.md", "b.md", "a.md", "b.md"},
+		{"", "b.md", "a.md", "a.md"},
 		{"a/:v?/:page.md", ":v?/x/:page.md", "a/b.md", "/x/b.md"},
 		{"old/(.*)", "new/(.*)", "old/a/b.md", "new/a/b.md"},
 		{`^old/(.*)$`, "new/:0", "old/a.md", "new/a.md"},
 	} {
-		rule, ok := NewRewrite(c[0], c[1])
-		if !ok {
+		var rules Rewrites
+		if !rules.Add(c[0], c[1]) {
 			t.Fatalf("%s is not understood", c[0])
 		}
-		if got, _ := rule.Apply(c[2]); got != c[3] {
+		if got := rules.Apply(c[2]); got != c[3] {
 			t.Errorf("%s on %s gave %q, want %q", c[0], c[2], got, c[3])
 		}
 	}
-	if _, ok := NewRewrite("a{/:b}?", "c"); ok {
+	if new(Rewrites).Add("a{/:b}?", "c") {
 		t.Error("a group was accepted")
 	}
 }
