@@ -44,6 +44,7 @@ type Language struct {
 	pages  map[string]*Page
 	named  map[string][]*Page // by the last part of the logical path
 
+	cascades cascades
 	snippets sync.Map // the answers of Page.snippet, by its arguments
 }
 

@@ -146,7 +146,12 @@ var toDoublestar = strings.NewReplacer("{/", "{", ",/", ",", "/**/", "/**/", "**
 // match applies one of Hugo's globs, in which ** crosses folders wherever it stands, and
 // "a/**" does not match "a".
 func match(pattern, name string) bool {
-	pattern = toDoublestar.Replace(strings.TrimPrefix(pattern, "/"))
-	matched, _ := doublestar.Match(strings.ToLower(pattern), strings.ToLower(strings.TrimPrefix(name, "/")))
+	matched, _ := doublestar.Match(plainGlob(pattern), globSubject(name))
 	return matched
 }
+
+func plainGlob(pattern string) string {
+	return strings.ToLower(toDoublestar.Replace(strings.TrimPrefix(pattern, "/")))
+}
+
+func globSubject(name string) string { return strings.ToLower(strings.TrimPrefix(name, "/")) }

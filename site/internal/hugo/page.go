@@ -40,6 +40,8 @@ type Page struct {
 	// BadDate is a value that decides whether the page is published, but is not a clear date.
 	BadDate project.Value
 
+	cascades cascades
+
 	mount  int
 	leaf   bool  // the file is the index of a leaf bundle
 	bundle *Page // the leaf bundle of which it is a resource

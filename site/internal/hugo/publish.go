@@ -14,7 +14,7 @@ import (
 // Resolve decides, once all pages are added, which are published and where.
 func (s *Site) Resolve(pages []*Page, now time.Time) {
 	for _, p := range pages {
-		s.cascade(p)
+		p.cascade()
 		p.slug = strings.Trim(p.Front.Get("slug").String(), "-")
 		p.Withheld = cmp.Or(p.schedule(now), p.Withheld)
 	}
@@ -43,38 +43,6 @@ func (s *Site) bundleOf(p *Page) *Page {
 		}
 	}
 	return nil
-}
-
-// cascade fills in the fields that p lacks from the cascades above it, the nearest first.
-func (s *Site) cascade(p *Page) {
-	rules := slices.Clip(p.Front.Get("cascade").List())
-	for _, above := range p.ancestors() {
-		rules = append(rules, above.Front.Get("cascade").List()...)
-	}
-	rules = append(rules, p.Language.Config.Get("cascade").List()...)
-	for _, rule := range rules {
-		if !p.matches(rule.First("target", "_target")) {
-			continue
-		}
-		fields := map[string]any{}
-		for name, v := range rule.Entries() {
-			if strings.EqualFold(name, "params") || p.Front.Get(name).Kind == project.Absent {
-				fields[name] = v
-			}
-		}
-		if p.Front.Kind != project.Map {
-			p.Front = project.Value{}
-		}
-		p.Front = p.Front.Over(project.ValueOf(fields))
-	}
-}
-
-// matches applies a page matcher.
-func (p *Page) matches(target project.Value) bool {
-	return !target.Exists() || matchSlice(target.Get("kind").Strings(), p.kind()) &&
-		matchSlice(target.Get("path").Strings(), key(p.Path)) &&
-		matchSlice(target.Get("environment").Strings(), environment) &&
-		matchSlice(languagePatterns(target), p.Language.Code)
 }
 
 // schedule sets the page's date, and says why the page is not to be published now.
