@@ -12,6 +12,7 @@ import (
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/plan"
+	"docgen/site/internal/prefix"
 	"docgen/site/internal/project"
 	"docgen/site/internal/urlpath"
 )
@@ -50,10 +51,11 @@ func (p *Page) stem() string { return strings.TrimSuffix(path.Base(p.Rel), path.
 // Resolve decides which of the files are published, and where.
 func (s *Site) Resolve(pages []*Page, now time.Time) {
 	s.pages, s.byRel, s.byRoute, s.posts = pages, map[string]*Page{}, map[string]*Page{}, map[string]*Page{}
+	defaults := s.indexDefaults()
 	for _, p := range pages {
 		p.hasFront = p.Front.Kind != project.Absent
 		s.classify(p)
-		s.applyDefaults(p)
+		s.applyDefaults(p, defaults.Find(p.Rel, s.ownPath(p)))
 		s.readName(p)
 		p.Withheld = cmp.Or(p.Withheld, s.whyWithheld(p, now))
 		p.Route = s.route(p)
@@ -88,11 +90,32 @@ func (s *Site) classify(p *Page) {
 	}
 }
 
+// indexDefaults lists the config's defaults by the paths of their scopes.
+func (s *Site) indexDefaults() (defaults prefix.Index[project.Value]) {
+	for _, set := range s.Config.Get("defaults").List() {
+		start, isGlob := s.scopePath(set.Get("scope"))
+		if isGlob {
+			start = prefix.OfGlob(start)
+		}
+		defaults.Add(start, set)
+	}
+	return defaults
+}
+
+// scopePath returns a pattern for a page's Rel, or else what its ownPath starts with.
+func (s *Site) scopePath(scope project.Value) (name string, isGlob bool) {
+	name = strings.TrimPrefix(scope.Get("path").String(), "/")
+	if strings.Contains(name, "*") {
+		return strings.TrimSuffix(name, "/") + "{,/**}", true
+	}
+	return strings.TrimPrefix(name, s.collectionsDir), false
+}
+
 // applyDefaults fills in the config's defaults. A longer path wins, then a scope with a type,
 // then the later entry.
-func (s *Site) applyDefaults(p *Page) {
+func (s *Site) applyDefaults(p *Page, defaults []project.Value) {
 	var sets []project.Value
-	for _, set := range slices.Backward(s.Config.Get("defaults").List()) {
+	for _, set := range slices.Backward(defaults) {
 		if s.inScope(p, set.Get("scope")) {
 			sets = append(sets, set)
 		}
@@ -114,12 +137,12 @@ func (s *Site) inScope(p *Page, scope project.Value) bool {
 	if kind := scope.Get("type").String(); kind != "" && kind != own && kind+"s" != own {
 		return false
 	}
-	prefix := strings.TrimPrefix(scope.Get("path").String(), "/")
-	if strings.Contains(prefix, "*") {
-		matched, _ := doublestar.Match(strings.TrimSuffix(prefix, "/")+"{,/**}", p.Rel)
+	name, isGlob := s.scopePath(scope)
+	if isGlob {
+		matched, _ := doublestar.Match(name, p.Rel)
 		return matched
 	}
-	return strings.HasPrefix(s.ownPath(p), strings.TrimPrefix(prefix, s.collectionsDir))
+	return strings.HasPrefix(s.ownPath(p), name)
 }
 
 var datedName = markup.Pattern(`^(\d{2,4}-\d{1,2}-\d{1,2})-(.*)$`)
