@@ -13,6 +13,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/internal/suggest"
 	"docgen/site/internal/plan"
+	"docgen/site/internal/prefix"
 	"docgen/site/internal/project"
 )
 
@@ -158,9 +159,9 @@ func restGlob(filter string) string {
 // matching lists the pages and folders that a glob matches and that the source does not name.
 func (n *navigation) matching(s navSource, glob string) (items []plan.NavItem) {
 	glob, foldersOnly := strings.CutSuffix(glob, "/")
-	var visit func(dir string)
-	visit = func(dir string) {
-		children := slices.Clone(n.children[dir])
+	var visit func(dir, rest string)
+	visit = func(dir, rest string) {
+		children, rest := n.candidates(dir, rest)
 		if s.reversed {
 			slices.Reverse(children)
 		}
@@ -173,12 +174,25 @@ func (n *navigation) matching(s navSource, glob string) (items []plan.NavItem) {
 			case doc == nil && matches:
 				items = append(items, n.folder(rel))
 			case doc == nil && strings.Contains(glob, "/"):
-				visit(rel)
+				visit(rel, rest)
 			}
 		}
 	}
-	visit(s.dir)
+	visit(s.dir, glob)
 	return items
+}
+
+// candidates lists the children of dir that a glob may lead to, and returns the glob for below them.
+// A first step without wildcards leaves at most one.
+func (n *navigation) candidates(dir, glob string) (children []string, rest string) {
+	step, rest, _ := strings.Cut(glob, "/")
+	if prefix.OfGlob(step) != step || step == "." {
+		return slices.Clone(n.children[dir]), "*"
+	}
+	if rel := strings.TrimPrefix(dir+"/"+step, "./"); n.pages[rel] != nil || n.children[rel] != nil {
+		return []string{rel}, rest
+	}
+	return nil, rest
 }
 
 // folder lists a folder by its own navigation file, if it has one, and then whatever that leaves out.
