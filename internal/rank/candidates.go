@@ -61,17 +61,21 @@ func (l library) candidates(w wish) []candidate {
 	return first(w.most, all)
 }
 
-// candidatesIn scores one index, in two halves if a second core helps.
+// candidatesIn scores one index, in two shares if a second core helps.
 func (l library) candidatesIn(i int, w wish, s *scales, helped bool) []candidate {
 	searcher := l.searchers[i]
 	category, pages := slices.Index(searcher.Categories(), w.category), searcher.Pages()
 	if w.category != "" && category < 0 {
 		return nil
 	}
-	shares := min(1+int(bit(helped)), pages)
-	return joined(shares, helped, func(share int) []candidate {
+	bounds := []int{0, pages}
+	if helped {
+		// The second core starts later, and must decode its way past the first one's postings.
+		bounds = []int{0, pages * 3 / 5, pages}
+	}
+	return joined(len(bounds)-1, helped, func(share int) []candidate {
 		b := newBoard(l, i, w.query)
-		found := b.candidates(w, s, category, pages*share/shares, pages*(share+1)/shares)
+		found := b.candidates(w, s, category, bounds[share], bounds[share+1])
 		b.release()
 		return found
 	})
@@ -134,7 +138,7 @@ func (b *board) bestPages(w wish, s *scales, category int, allowed []uint32, wor
 	best := make([]place, 0, min(2*wanted, len(b.touched)))
 	for _, at := range b.touched {
 		page := b.first + int(at)
-		if category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, w.query, allowed) {
+		if placeOf(page, b.pages[at].ceiling(s)) >= worst || category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, w.query, allowed) {
 			continue
 		}
 		if p := placeOf(page, b.pages[at].score(b.layout, page, s).Total()); p < worst {

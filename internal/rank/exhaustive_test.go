@@ -137,6 +137,9 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 			if totals[page] = tally.score(layout, page, scale).Total(); tally.cover >= q.leastCover {
 				want = append(want, totals[page])
 			}
+			if ceiling := tally.ceiling(scale); totals[page] > ceiling {
+				t.Fatalf("%q: page %d scores %v, above its ceiling of %v", text, page, totals[page], ceiling)
+			}
 		}
 		slices.Sort(want)
 		slices.Reverse(want)

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"docgen/internal/index"
@@ -14,6 +15,7 @@ type scales struct {
 	passage, page [256]float32 // k1 times the length's norm, by length
 	extent        [256]float32 // by length
 	inbound       [256]float32 // by number of links
+	standing      float32      // the most that those two give
 }
 
 var lastScales atomic.Pointer[scales]
@@ -52,6 +54,7 @@ func newScales(total size) *scales {
 		s.page[i] = tuned.pageSaturation * (1 - tuned.pageLength + tuned.pageLength*length/perPage)
 		s.extent[i] = tuned.size * min(3, max(-3, index.Length(i).Doublings()-typical))
 	}
+	s.standing = tuned.inbound*slices.Max(s.inbound[:]) + max(0, slices.Max(s.extent[:]))
 	return s
 }
 
@@ -134,6 +137,14 @@ func (t *pageTally) score(layout *index.Layout, page int, s *scales) Score {
 		score.Standing -= tuned.dated * score.Total()
 	}
 	return score
+}
+
+// ceiling is never below the total of the page's score. It takes no branch and no look-up, and rules
+// most pages out.
+func (t *pageTally) ceiling(s *scales) float32 {
+	const rounding = 1e-4
+	exact := (tuned.nameShare + tuned.exactName) * (t.shares[index.Title] + t.shares[index.File]) * t.named
+	return tuned.page*t.body + (tuned.pageCover+s.standing)*t.cover + tuned.passage*(t.best+t.named*tuned.namedFloor) + t.names + exact + rounding
 }
 
 func (t *pageTally) nameShare() float32 {
