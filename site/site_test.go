@@ -331,7 +331,7 @@ func TestTerraform(t *testing.T) {
 	}
 	enter(t, files{
 		"README.md": "", "docs/index.md": page("", "Kiln Provider", ""), "docs/guides/auth.md": page("", "Auth", "# Log in: with_keys"),
-		"docs/resources/oven.md": page("Heat", "kiln_oven Resource - kiln", "# kiln_oven (Resource)\n\n-> Slow.\n\n  ~> **Note:** Hot.\n\n!> Burns.\n\n```\n-> x\n```\n\n"+
+		"docs/resources/oven.md": page("Heat", "kiln_oven Resource - kiln", "# kiln_oven (Resource)\n\n-> Slow.\n\n  ~> **Note:** Hot.\n\n!> Burns.\n\n```\n\n-> x\n```\n\n`a\n-> b`\n\n"+
 			"[a](/docs/providers/kiln/d/oven.html) [b](/docs/state/x.html) [c](../guides/auth)"),
 		"docs/data-sources/oven.md": page("Heat", "", "# Data Source: kiln_oven"), "docs/resources/wheel.md": page("Clay", "", "# Resource: `kiln_wheel`"),
 		"docs/functions/cone.md": front("description: |\n  -> Note this.\n  Gives a\n  cone.\n  More.") + "# function: cone\n\n[a](../../docs)", "docs/cdktf/python/r/oven.html.markdown": page("Heat", "", "# Resource: kiln_oven"),
@@ -343,7 +343,7 @@ func TestTerraform(t *testing.T) {
 		"data-sources/oven|kiln_oven|data-sources[Heat Data sources]", "cdktf/python/resources/oven|kiln_oven|resources[Heat Resources]cdktf-python",
 	})
 	equal(t, []string{b.pages[2].Description, b.text("functions/cone")}, []string{"Gives a cone.", "# function: cone\n\n[a](../index.md)\n"})
-	equal(t, b.text("resources/oven"), "# kiln_oven (Resource)\n\n**Note:** Slow.\n\n  **Note:** Hot.\n\n**Warning:** Burns.\n\n```\n-> x\n```\n\n"+
+	equal(t, b.text("resources/oven"), "# kiln_oven (Resource)\n\n**Note:** Slow.\n\n  **Note:** Hot.\n\n**Warning:** Burns.\n\n```\n\n-> x\n```\n\n`a\n-> b`\n\n"+
 		"[a](../data-sources/oven.md) [b](https://www.terraform.io/docs/state/x.html) [c](../guides/auth.md)\n")
 }
 

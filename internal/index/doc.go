@@ -54,7 +54,8 @@
 //	page table     per page: first passage u32, category u16, length u8, inbound links u8, [Traits] u8
 //	keys           sorted rows: the high bits of a hash of a page's ID, source, URL or title, then the
 //	               page's number in n bits, as many as the number of pages has. A row is the fewest
-//	               bytes that hold 2n + 8 bits. The hash is FNV-1a u64 times 0x9E3779B97F4A7C15.
+//	               bytes that hold 2n + 8 bits. The hash is (h ^ h>>32) * 0x9E3779B97F4A7C15 for the
+//	               key's FNV-1a u64 h.
 //	IDs            zstd frames: each page's ID and a zero byte
 //	totals         JSON: the categories, and counts
 //

@@ -46,7 +46,8 @@ func (k Key) clean(name string) string {
 func keyHash(key string) uint64 {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(strings.TrimSuffix(key, ".md")))
-	return hash.Sum64() * 0x9E3779B97F4A7C15 // FNV leaves the last letter out of its high bits
+	sum := hash.Sum64()
+	return (sum ^ sum>>32) * 0x9E3779B97F4A7C15 // FNV's own high bits hardly depend on the last letters
 }
 
 func keyHashes(meta *site.Meta) (hashes [keyCount]uint64) {

@@ -80,5 +80,8 @@ func TestFindCode(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("code in %q = %q, want %q", text, got, want)
 		}
+		if fences := FindFences([]byte(text)); !slices.Equal(fences, slices.DeleteFunc(code, func(r Range) bool { return !r.Fence })) {
+			t.Errorf("fences in %q = %+v", text, fences)
+		}
 	}
 }
