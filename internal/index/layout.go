@@ -99,13 +99,13 @@ func (l *Layout) pagesRise() bool {
 // PlacesAtOnce is the number of passages in [Places].
 const PlacesAtOnce = 64
 
-// Places is a stretch of the passage table, in a form that needs no bounds checks.
+// Places is a block of the passage table, in a form that needs no bounds checks.
 type Places struct {
 	base uint32
 	rows *[2 * PlacesAtOnce]byte
 }
 
-// Places returns the n-th stretch of passages.
+// Places returns the n-th block of passages.
 func (l *Layout) Places(n int) Places {
 	const perGroup = groupPassages / PlacesAtOnce
 	group := l.passages[uint(n)/perGroup*groupSize:]

@@ -160,17 +160,17 @@ func weighNames(to []namePosting, names []name, rarity func(term uint32) float64
 			mass[n.field][after] += weight
 		}
 	}
-	shared := 0
+	withShare := 0 // names come in the order of their fields, so these are the first
 	for _, n := range names {
 		posting := namePosting{term: n.term, field: n.field}
 		if n.field <= File {
 			before := &mass[n.field]
 			posting.value = uint8(math.Round(WholeName * (before[n.last+1] - before[n.first]) / before[mostNameWords]))
-			shared++
+			withShare++
 		}
 		to = append(to, posting)
 	}
-	slices.SortFunc(to[len(to)-len(names):][:shared], func(x, y namePosting) int {
+	slices.SortFunc(to[len(to)-len(names):][:withShare], func(x, y namePosting) int {
 		return cmp.Or(cmp.Compare(x.field, y.field), cmp.Compare(y.value, x.value))
 	})
 	return to

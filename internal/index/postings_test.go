@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -52,4 +53,34 @@ func BenchmarkUnpackList(b *testing.B) {
 	for b.Loop() {
 		postings = newPostingReader(data, 10_000, widest).All(postings)
 	}
+}
+
+// FuzzPostingReader reads any bytes as a list, whole and in parts. What comes out before any
+// damage is noticed must be safe to score.
+func FuzzPostingReader(f *testing.F) {
+	f.Add([]byte{0b0001_0100, 0b01_1_00_0_10}, uint16(3), uint8(1), false)
+	f.Add(bytes.Repeat([]byte{0x10, 0x81, 0xFF}, 99), uint16(300), uint8(7), true)
+	f.Fuzz(func(t *testing.T, data []byte, count uint16, room uint8, valued bool) {
+		read := func(room int) (all []Posting) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					if _, damaged := cause.(damage); !damaged {
+						panic(cause)
+					}
+				}
+			}()
+			for reader := newPostingReader(data, int(count), domain{widest.limit, valued}); len(all) < int(count); {
+				all = append(all, reader.Read(make([]Posting, room))...)
+			}
+			return all
+		}
+		for _, room := range []int{int(count), 1 + int(room)} {
+			all := read(room)
+			for i, p := range all {
+				if int(p.Number) >= widest.limit || p.Value > 255 || i > 0 && p.Number <= all[i-1].Number {
+					t.Fatalf("entry %d of %v is out of range or out of order", i, all)
+				}
+			}
+		}
+	})
 }

@@ -31,7 +31,7 @@ type streamWriter struct {
 	spare   []*turn
 }
 
-// turn is a stretch of the stream that one core compresses.
+// turn is a part of the stream that one core compresses.
 type turn struct {
 	packer packer
 	packed bytes.Buffer

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// PostingReader decodes a list a stretch at a time. Its zero value reads the empty list.
+// PostingReader decodes a list some entries at a time. Its zero value reads the empty list.
 type PostingReader struct {
 	data   []byte
 	domain domain

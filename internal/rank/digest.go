@@ -39,20 +39,20 @@ func stir(hash, data uint64) uint64 {
 	return high ^ low
 }
 
-// stretch is some of a digest's text or tokens.
-type stretch struct{ from, to int32 }
+// extent is some of a digest's text or tokens.
+type extent struct{ from, to int32 }
 
 // digest is a passage taken apart for reading, whatever the query.
 type digest struct {
 	text                  []byte
 	units                 []unit
 	tokens                []token
-	title, headings, lead stretch
+	title, headings, lead extent
 }
 
 // unit is a [piece] with its tokens, made small for keeping.
 type unit struct {
-	text, tokens            stretch
+	text, tokens            extent
 	labelTo                 int32 // where the label's tokens end
 	entry                   int32
 	kind                    passage.Kind
@@ -61,7 +61,7 @@ type unit struct {
 
 func (d *digest) textOf(u *unit) []byte { return d.text[u.text.from:u.text.to] }
 
-func (d *digest) tokensOf(s stretch) []token { return d.tokens[s.from:s.to] }
+func (d *digest) tokensOf(s extent) []token { return d.tokens[s.from:s.to] }
 
 // Footprint is about how many bytes of memory the digest takes.
 func (d *digest) Footprint() int {
@@ -82,7 +82,7 @@ func (g *digester) digest(store *index.Reader, page *index.Record, number int) *
 	pieces := piecesOf(d.text, p.Opener)
 	d.units = make([]unit, len(pieces))
 	for i, s := range pieces {
-		u := unit{text: stretch{int32(s.start), int32(s.end)}, entry: int32(s.entry), kind: s.kind, hasLabel: s.label > s.start}
+		u := unit{text: extent{int32(s.start), int32(s.end)}, entry: int32(s.entry), kind: s.kind, hasLabel: s.label > s.start}
 		labelEnd := min(max(s.label, s.start), s.end)
 		u.tokens.from = g.next()
 		u.labelIsOneRun = g.add(d.text[s.start:labelEnd]) == 1
@@ -97,12 +97,12 @@ func (g *digester) digest(store *index.Reader, page *index.Record, number int) *
 
 func (g *digester) next() int32 { return int32(len(g.tokens)) }
 
-func (g *digester) addAll(texts ...string) stretch {
+func (g *digester) addAll(texts ...string) extent {
 	from := g.next()
 	for _, text := range texts {
 		g.add([]byte(text))
 	}
-	return stretch{from, g.next()}
+	return extent{from, g.next()}
 }
 
 // add appends the tokens of a text, and counts its runs.

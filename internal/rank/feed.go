@@ -47,15 +47,16 @@ func (f *feeds) close() {
 func (f *feed) between(first, end int) iter.Seq[[]index.Posting] {
 	return func(yield func([]index.Posting) bool) {
 		for more := true; more; {
-			more = len(f.before(first)) > 0
+			more = len(f.takeBelow(first)) > 0
 		}
-		for some := f.before(end); len(some) > 0 && yield(some); {
-			some = f.before(end)
+		for some := f.takeBelow(end); len(some) > 0 && yield(some); {
+			some = f.takeBelow(end)
 		}
 	}
 }
 
-func (f *feed) before(limit int) (postings []index.Posting) {
+// takeBelow takes some of the postings whose number is below limit, or none if none is left.
+func (f *feed) takeBelow(limit int) (postings []index.Posting) {
 	if len(f.ready) == 0 {
 		f.ready = f.reader.Read(f.room)
 	}

@@ -67,7 +67,7 @@ func forPlace(page *index.Record, number int) float32 {
 // labelShare is how much of the query the name that a unit opens with holds. A name that holds
 // something else besides counts for less.
 func (m *matcher) labelShare(d *digest, u *unit) float32 {
-	s := m.scan(d.tokensOf(stretch{u.tokens.from, u.labelTo}))
+	s := m.scan(d.tokensOf(extent{u.tokens.from, u.labelTo}))
 	if u.labelIsOneRun && s.complete {
 		return m.weight(s.found)
 	}

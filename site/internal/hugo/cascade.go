@@ -19,7 +19,7 @@ func (c *cascades) mayReach(p *Page, settings project.Value) []project.Value {
 		c.index = &prefix.Index[project.Value]{}
 		for _, rule := range settings.Get("cascade").List() {
 			start := ""
-			if paths := rule.First("target", "_target").Get("path").Strings(); len(paths) == 1 && !strings.HasPrefix(paths[0], "! ") {
+			if paths := rule.First("target", "_target").Get("path").Strings(); len(paths) == 1 && !strings.HasPrefix(paths[0], negation) {
 				start = prefix.OfGlob(plainGlob(paths[0]))
 			}
 			c.index.Add(start, rule)

@@ -80,7 +80,7 @@ func (s *Site) addMounts(dir string, mounts project.Value) {
 func filePatterns(mount project.Value) []string {
 	var patterns []string
 	for _, pattern := range mount.Get("excludeFiles").Strings() {
-		patterns = append(patterns, "! "+pattern)
+		patterns = append(patterns, negation+pattern)
 	}
 	return slices.Concat(patterns, mount.Get("files").Strings(), mount.Get("includeFiles").Strings())
 }
@@ -102,7 +102,7 @@ func (m *Mount) place(file string) (string, bool) {
 func (m *Mount) admits(file string) bool {
 	for dir := path.Dir(project.Below(m.Source, file)); dir != "."; dir = path.Dir(dir) {
 		for _, pattern := range m.files {
-			if excluded, ok := strings.CutPrefix(pattern, "! "); ok && match(excluded, dir) {
+			if excluded, ok := strings.CutPrefix(pattern, negation); ok && match(excluded, dir) {
 				return false
 			} else if !ok {
 				break
@@ -127,12 +127,14 @@ func (s *Site) file(place string) string {
 	return ""
 }
 
+const negation = "! "
+
 // matchSlice applies a glob slice: the first pattern that matches decides, and one that starts
-// with "! " excludes. A slice that only excludes admits all else.
+// with the negation excludes. A slice that only excludes admits all else.
 func matchSlice(patterns []string, name string) bool {
 	onlyExcludes := true
 	for _, pattern := range patterns {
-		pattern, excludes := strings.CutPrefix(pattern, "! ")
+		pattern, excludes := strings.CutPrefix(pattern, negation)
 		if match(pattern, name) {
 			return !excludes
 		}

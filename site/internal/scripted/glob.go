@@ -26,7 +26,7 @@ func NewGlobs(globs []string) *Globs {
 		}
 		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
 		beforeGroups, _, _ := strings.Cut(glob, "(")
-		g.index.Add(prefix.OfGlob(strings.TrimRight(beforeGroups, "@+?!")), globRule{glob, negated})
+		g.index.Add(prefix.OfGlob(strings.TrimRight(beforeGroups, groupMarks)), globRule{glob, negated})
 	}
 	return g
 }
@@ -46,6 +46,9 @@ func (g *Globs) Match(rel string, orFolder bool) bool {
 	return matched
 }
 
+// groupMarks can stand before the bracket of a group.
+const groupMarks = "@+?!"
+
 // matchesGlob adds to the usual patterns the groups "(a|b)", "@(a|b)", "+(a|b)", "?(a|b)" and "!(a|b)",
 // and a leading "**" that reaches into folders even without a slash.
 func matchesGlob(glob, rel string) bool {
@@ -53,7 +56,7 @@ func matchesGlob(glob, rel string) bool {
 	choices, after, isGroup := strings.Cut(rest, ")")
 	choices = strings.ReplaceAll(choices, "|", ",")
 	switch mark := before[max(len(before)-1, 0):]; {
-	case !isGroup || !strings.Contains(choices, ",") && !strings.ContainsAny(mark, "@+?!"):
+	case !isGroup || !strings.Contains(choices, ",") && !strings.ContainsAny(mark, groupMarks):
 		if strings.HasPrefix(glob, "**.") {
 			glob = "**/" + glob[1:]
 		}

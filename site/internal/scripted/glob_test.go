@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -22,6 +23,27 @@ func TestGlobs(t *testing.T) {
 				if NewGlobs(strings.Fields(c.globs)).Match(file, true) != want {
 					t.Errorf("%s on %s: want %v", c.globs, file, want)
 				}
+			}
+		}
+	}
+}
+
+func TestGlobsSkipNoPatternThatMatches(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	some := func(most int, parts string) string {
+		var text strings.Builder
+		choices := strings.Fields(parts)
+		for range 1 + r.IntN(most) {
+			text.WriteString(choices[r.IntN(len(choices))])
+		}
+		return text.String()
+	}
+	for range 20_000 {
+		glob := some(1, "a é * @ +") + some(5, `a b A é / * ** ? [ab] [!a] {a,b} {,/b} \* (a|b) (a) ! @ + .`) + some(1, "a b * (a|b)")
+		globs := NewGlobs([]string{glob})
+		for range 10 {
+			if rel := some(5, "a a b b A é / . ! @ + *"); globs.Match(rel, false) != matchesGlob(glob, rel) {
+				t.Fatalf("%q matches %q only by itself, or only in a list", glob, rel)
 			}
 		}
 	}
