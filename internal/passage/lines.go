@@ -24,8 +24,9 @@ const (
 
 // Lines steps through the lines of a text.
 type Lines struct {
-	text  []byte
-	fence fence
+	text    []byte
+	fence   fence
+	inTable bool // below the dashes under a header, where a row need not start with a pipe
 
 	Kind       Kind
 	Start, End int  // End is past the newline
@@ -46,7 +47,8 @@ func NewLines(text []byte, opener string) Lines {
 	}
 	before := Lines{text: []byte(opener)}
 	before.Next()
-	return Lines{text: text, fence: before.fence}
+	before.Next() // a table's header has two lines
+	return Lines{text: text, fence: before.fence, inTable: before.inTable}
 }
 
 // Text is the line from Body on, without trailing space.
@@ -84,6 +86,7 @@ func (l *Lines) Next() bool {
 		l.Kind = l.codeKind()
 	} else {
 		l.Kind = l.proseKind(quotes)
+		l.inTable = l.Kind == Row && l.inTable || l.Kind == Rule && bytes.IndexByte(l.Text(), '|') >= 0
 	}
 	return true
 }
@@ -122,7 +125,9 @@ func (l *Lines) proseKind(quotes int) Kind {
 			return Heading
 		}
 	case '|':
-		l.Body++
+		return Row
+	}
+	if kind == Prose && l.inTable {
 		return Row
 	}
 	return kind
@@ -174,7 +179,7 @@ func (l *Lines) Label() int {
 	head := text[:min(len(text), longestLabel)]
 	switch {
 	case l.Kind == Row:
-		return max(0, bytes.IndexByte(head, '|'))
+		return 1 + bytes.IndexByte(head[1:], '|')
 	case text[0] == '`':
 		return entryLabel(text, 2+bytes.IndexByte(head[1:], '`'))
 	case text[0] == '*' && text[1] == '*':
@@ -224,7 +229,8 @@ func OpenerAt(text []byte, offset int) string {
 
 // tableHeader returns two lines if they open a table and are short enough to repeat.
 func tableHeader(text []byte, first, second *Lines) []byte {
-	if first.Kind != Row || second.Kind != Rule || second.End-first.Start > longestOpener {
+	isHeader := first.Kind == Row || first.Kind == Prose && first.End == second.Start && second.inTable
+	if !isHeader || second.Kind != Rule || second.End-first.Start > longestOpener {
 		return nil
 	}
 	return text[first.Start:second.End]

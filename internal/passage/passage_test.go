@@ -48,10 +48,11 @@ func TestPassagesCoverPagesAndKnowTheirFence(t *testing.T) {
 }
 
 func TestContinuedBlocksKeepTheirContext(t *testing.T) {
-	const header = "| Cone | Heat |\n|---|---|\n"
+	const header, bareHeader = "| Cone | Heat |\n|---|---|\n", "Cone | Heat\n--- | ---\n"
 	for name, c := range map[string]struct{ text, lead, opener, start string }{
 		"list":  {"A `shelf` block takes:\n\n" + strings.Repeat("- `width` - In centimetres.\n\n", 90), "A `shelf` block takes:", "", "- `width`"},
 		"table": {header + strings.Repeat("| 6 | 1222 degrees |\n", 120), "", header, "| 6"},
+		"bare":  {"Heats.\n\n" + bareHeader + strings.Repeat("6 | 1222 degrees\n", 150), "", bareHeader, "6 |"},
 		"code":  {"Run:\n\n````sh\n" + strings.Repeat("```\nkiln light\n", 200) + "````\n", "Run:", "````sh\n", ""},
 	} {
 		page := &site.Page{Text: []byte(c.text)}
@@ -59,6 +60,21 @@ func TestContinuedBlocksKeepTheirContext(t *testing.T) {
 		if second.Lead != c.lead || second.Opener != c.opener || !strings.HasPrefix(c.text[second.Start:], c.start) {
 			t.Errorf("%s: the second passage is %+v, at %.20q", name, second, c.text[second.Start:])
 		}
+		if opener := passage.OpenerAt(page.Text, second.Start); opener != c.opener {
+			t.Errorf("%s: the opener at the second passage is %q", name, opener)
+		}
+	}
+}
+
+func TestRowsNeedNoOuterPipes(t *testing.T) {
+	const text = "6 | hot\nseven\n- a | b\nc | d\n\ne | f\n---\ng | h\n"
+	var kinds []passage.Kind
+	for lines := passage.NewLines([]byte(text), "Cone | Heat\n--- | ---\n"); lines.Next(); {
+		kinds = append(kinds, lines.Kind)
+	}
+	want := []passage.Kind{passage.Row, passage.Row, passage.Item, passage.Prose, passage.Blank, passage.Prose, passage.Rule, passage.Prose}
+	if !slices.Equal(kinds, want) {
+		t.Errorf("the lines are of the kinds %v, want %v", kinds, want)
 	}
 }
 
@@ -81,7 +97,7 @@ func TestLabels(t *testing.T) {
 	for line, want := range map[string]string{
 		"## Firing":                 "Firing",
 		"* `cone` - (Required) A":   "`cone`",
-		"| KILN_HEAT | Degrees |":   " KILN_HEAT ",
+		"| KILN_HEAT | Degrees |":   "| KILN_HEAT ",
 		"**Type:** `number`":        "**Type:**",
 		"OverheatError":             "OverheatError",
 		"`cone` is in a sentence.":  "",

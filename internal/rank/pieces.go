@@ -28,8 +28,6 @@ func piecesOf(text []byte, opener string) []piece {
 		case lines.Kind == passage.Prose && continues:
 			pieces[len(pieces)-1].end = end
 			continue
-		case lines.Kind == passage.Row:
-			pieces = append(pieces, piece{kind: lines.Kind, start: lines.Body - 1, end: end, label: lines.Body + lines.Label(), entry: len(pieces)})
 		case lines.Kind == passage.Blank || lines.Kind == passage.Rule || lines.Kind == passage.FenceOpen || lines.Kind == passage.FenceClose:
 		case end > lines.Body:
 			pieces = append(pieces, piece{kind: lines.Kind, start: lines.Body, end: end, label: lines.Body + lines.Label(), entry: len(pieces)})
