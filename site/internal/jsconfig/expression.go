@@ -207,7 +207,7 @@ func (in *interpreter) spreadInto(o *object, v any) {
 	}
 	if isObject && !in.exhausted() {
 		for _, key := range from.keys {
-			o.set(key, from.fields[key])
+			o.copyField(from, key)
 			o.origin[key] = from.origin[key]
 		}
 	}

@@ -25,7 +25,7 @@ type interpreter struct {
 	frame
 	read    ReadFunc
 	dir     string    // the working directory of the site's build
-	trees   *sync.Map // by file, a function that gives its tree; shared by forks
+	scripts *sync.Map // by file, a function that gives its script; shared by forks
 	environ []string  // nil except for the config
 	modules map[string]*object
 	aliases [][2]string // nil until tsconfig.json has been looked for
@@ -83,13 +83,13 @@ type Reader struct {
 
 // NewReader reads files through read, for a build that would run in dir.
 func NewReader(dir string, read ReadFunc) *Reader {
-	return &Reader{in: &interpreter{read: read, dir: dir, trees: &sync.Map{}, modules: map[string]*object{}}}
+	return &Reader{in: &interpreter{read: read, dir: dir, scripts: &sync.Map{}, modules: map[string]*object{}}}
 }
 
 // Fork returns a reader with values of its own, for another goroutine. No file is parsed twice.
 func (r *Reader) Fork() *Reader {
 	fork := NewReader(r.in.dir, r.in.read)
-	fork.in.trees = r.in.trees
+	fork.in.scripts = r.in.scripts
 	return fork
 }
 

@@ -2,6 +2,7 @@ package jsconfig
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 var projectFiles = map[string]string{
 	"list.json":      `["2.0", "1.0"]`,
+	"kiln.json":      `{"cones": [{"n": 6}, {"n": 9}], "glaze": {"base": "ash"}, "lid": null}`,
 	"cjs.js":         `exports.a = 'one'; module.exports.b = require('./list.json')[1]`,
 	"lib/index.ts":   `export * from './more.js'; export const a: string = 'one'; export default function f(x = 2) { return x * 2 }`,
 	"lib/more.ts":    `const hidden = 'two'; export { hidden as b }`,
@@ -94,6 +96,41 @@ func TestConfig(t *testing.T) {
 		if v, err := r.Config(file); err != nil || show(v) != c[1] {
 			t.Errorf("%s\ngot %s, %v; want %s", c[0], show(v), err, c[1])
 		}
+	}
+}
+
+func TestPagesChangeOnlyTheirOwnJSON(t *testing.T) {
+	r, file := readerOf(t, "")
+	for _, c := range [][2]string{
+		{"kiln.cones[0].n++; kiln.cones.reverse().push(1)", "{cones:[{n:9} {n:7} 1] glaze:{base:ash} lid:nil}"},
+		{"const {glaze, ...rest} = {...kiln}; glaze.top = 'lid' in kiln; rest.cones.pop()", "{cones:[{n:6}] glaze:{base:ash top:true} lid:nil}"},
+		{"Object.assign(require('./kiln.json'), {cones: 0, door: 1})", "{cones:0 glaze:{base:ash} lid:nil door:1}"},
+		{"kiln[Date.now()] = 1", "{cones:? glaze:? lid:? ?}"},
+		{"", "{cones:[{n:6} {n:9}] glaze:{base:ash} lid:nil}"},
+	} {
+		page := r.Fork().Scope(file, nil, nil)
+		page.Declare([]byte("import kiln from './kiln.json'; " + c[0]))
+		if v, _ := page.Eval([]byte("kiln")); show(v) != c[1] {
+			t.Errorf("%s\ngot %s; want %s", c[0], show(v), c[1])
+		}
+	}
+}
+
+func TestAPagePaysOnlyForTheJSONThatItReads(t *testing.T) {
+	var data strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&data, `"k%d": {"n": %d}, `, i, i)
+	}
+	r := NewReader(t.TempDir(), func(string) ([]byte, error) { return []byte("{" + data.String() + `"end": 0}`), nil })
+	allocations := testing.AllocsPerRun(2, func() {
+		page := r.Fork().Scope("page.mdx", nil, nil)
+		page.Declare([]byte("import all, {k8} from './all.json'"))
+		if v, _ := page.Eval([]byte("all.k7.n + k8.n")); show(v) != "15" {
+			t.Errorf("got %s", show(v))
+		}
+	})
+	if allocations > 1000 {
+		t.Errorf("a page made %v allocations", allocations)
 	}
 }
 

@@ -1,6 +1,7 @@
 package jsconfig
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -85,24 +86,46 @@ func (in *interpreter) module(file string) (*object, error) {
 	if module, ok := in.modules[file]; ok {
 		return module, nil
 	}
-	load, _ := in.trees.LoadOrStore(file, sync.OnceValues(func() (*js.AST, error) {
-		source, err := in.read(file)
-		if err != nil {
-			return nil, err
-		}
-		return parse(file, source)
-	}))
-	tree, err := load.(func() (*js.AST, error))()
+	load, _ := in.scripts.LoadOrStore(file, sync.OnceValues(func() (script, error) { return in.load(file) }))
+	loaded, err := load.(func() (script, error))()
 	if err != nil {
 		return nil, err
+	}
+	if loaded.data != nil {
+		in.modules[file], _ = private(loaded.data).(*object)
+		return in.modules[file], nil
 	}
 	module := newModule()
 	in.modules[file] = module
 	importer := in.frame
 	in.frame = frame{}
-	in.moduleScope(file, module).run(tree.List)
+	in.moduleScope(file, module).run(loaded.tree.List)
 	in.frame = importer
 	return module, nil
+}
+
+// script is what all forks share of a file, and none changes: its tree or, for JSON, its module.
+type script struct {
+	tree *js.AST
+	data *object
+}
+
+func (in *interpreter) load(file string) (script, error) {
+	source, err := in.read(file)
+	if err != nil {
+		return script{}, err
+	}
+	tree, err := parse(file, source)
+	if err != nil || filepath.Ext(file) != ".json" || !json.Valid(source) { // anything else could hold code
+		return script{tree: tree}, err
+	}
+	module, apart := newModule(), &interpreter{}
+	apart.moduleScope(file, module).run(tree.List)
+	module.set("namespace", apart.withDefault(module.get("exports")))
+	if apart.exhausted() {
+		return script{}, errTooMuchWork
+	}
+	return script{data: module}, nil
 }
 
 func (in *interpreter) moduleScope(file string, module *object) *scope {
@@ -222,6 +245,10 @@ func (in *interpreter) namespace(file string) any {
 	if module.get("esm") == true {
 		return module.get("exports")
 	}
+	if namespace, ok := module.get("namespace").(*object); ok {
+		namespace.set("default", module.get("exports"))
+		return namespace
+	}
 	return in.withDefault(module.get("exports"))
 }
 
@@ -319,8 +346,8 @@ func (in *interpreter) exportAll(exports *object, namespace any) {
 		return
 	}
 	for _, key := range from.keys {
-		if _, own := exports.fields[key]; !own && key != "default" {
-			exports.set(key, from.fields[key])
+		if !exports.has(key) && key != "default" {
+			exports.copyField(from, key)
 		}
 	}
 }

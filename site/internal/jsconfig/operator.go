@@ -132,8 +132,7 @@ func hasKey(in, key any) any {
 	if !isObject || !ok || o.open {
 		return unknown{}
 	}
-	_, has := o.fields[name]
-	return has
+	return o.has(name)
 }
 
 // add does not spell out undefined: in an address that means a variable which the real build sets.

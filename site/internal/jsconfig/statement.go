@@ -122,7 +122,7 @@ func (in *interpreter) without(v any, keys map[string]bool) any {
 	rest.open = from.open
 	for _, key := range from.keys {
 		if !keys[key] {
-			rest.set(key, from.fields[key])
+			rest.copyField(from, key)
 		}
 	}
 	return rest

@@ -39,7 +39,8 @@ type (
 		keys   []string
 		fields map[string]any
 		origin map[string]*js.Property
-		open   bool // it may have further keys
+		open   bool    // it may have further keys
+		shared *object // has the fields that were neither read nor set yet; see private
 	}
 	function func(args []any) any
 	// lazy is an imported name, whose file is read only if the name is used.
@@ -62,14 +63,53 @@ func openObject(fields map[string]any) *object {
 }
 
 func (o *object) set(key string, v any) {
-	if _, ok := o.fields[key]; !ok {
+	if !o.has(key) {
 		o.keys = append(o.keys, key)
+	}
+	if o.fields == nil {
+		o.fields, o.origin = map[string]any{}, map[string]*js.Property{}
 	}
 	o.fields[key] = v
 }
 
+func (o *object) has(key string) bool {
+	_, ok := o.fields[key]
+	return ok || o.shared != nil && o.shared.has(key)
+}
+
+// field gives what is stored under a key, which may be lazy.
+func (o *object) field(key string) (v any, ok bool) {
+	if v, ok = o.fields[key]; !ok && o.has(key) {
+		v, ok = private(o.shared.fields[key]), true
+		o.set(key, v)
+	}
+	return v, ok
+}
+
+// copyField gives o a field of another object, and does not force it.
+func (o *object) copyField(from *object, key string) {
+	v, _ := from.field(key)
+	o.set(key, v)
+}
+
+// private gives a copy of JSON data that can be changed, while other goroutines copy it too.
+// The fields of an object are copied only once they are read.
+func private(data any) any {
+	switch x := data.(type) {
+	case *object:
+		return &object{keys: slices.Clip(x.keys), shared: x}
+	case *array:
+		items := make([]any, len(x.items))
+		for i, item := range x.items {
+			items[i] = private(item)
+		}
+		return &array{items: items}
+	}
+	return data
+}
+
 func (o *object) get(key string) any {
-	v, ok := o.fields[key]
+	v, ok := o.field(key)
 	if !ok && o.open {
 		return unknown{}
 	}
@@ -79,8 +119,8 @@ func (o *object) get(key string) any {
 // forget records a change to keys that cannot be named.
 func (o *object) forget() {
 	o.open = true
-	for key := range o.fields {
-		o.fields[key] = unknown{}
+	for _, key := range o.keys {
+		o.set(key, unknown{})
 	}
 }
 
