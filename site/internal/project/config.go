@@ -87,7 +87,7 @@ func (f *syntaxFault) fix() string {
 func decodeYAML(data []byte, above int) (Value, *syntaxFault) {
 	var doc yaml.Node
 	err := yaml.Unmarshal(data, &doc)
-	if err != nil && bytes.ContainsAny(data, "\t\u00A0") && yaml.Unmarshal(withPlainSpaces(data), &doc) == nil {
+	if err != nil && bytes.ContainsAny(data, "\t\u00A0@`") && yaml.Unmarshal(quoteReserved(withPlainSpaces(data)), &doc) == nil {
 		err = nil
 	}
 	if err != nil {
@@ -122,6 +122,22 @@ func withPlainSpaces(data []byte) []byte {
 		rest := bytes.TrimLeft(line, " \t")
 		out = append(out, bytes.ReplaceAll(line[:len(line)-len(rest)], []byte("\t"), []byte("    "))...)
 		out = append(out, rest...)
+	}
+	return out
+}
+
+// quoteReserved puts quotes around each top-level value that starts with "@" or "`", as the names of
+// packages and commands do. YAML reserves the two and gives them no meaning. A value that may hold
+// a further key is left to fail.
+func quoteReserved(data []byte) []byte {
+	var out []byte
+	for line := range bytes.Lines(data) {
+		key, value, _ := bytes.Cut(line, []byte(": "))
+		value = bytes.TrimSpace(value)
+		if line[0] != ' ' && bytes.IndexAny(value, "@`") == 0 && !bytes.Contains(value, []byte(": ")) {
+			line = fmt.Appendf(nil, "%s: '%s'\n", key, bytes.ReplaceAll(value, []byte("'"), []byte("''")))
+		}
+		out = append(out, line...)
 	}
 	return out
 }

@@ -32,6 +32,16 @@ func TestSplitFront(t *testing.T) {
 	}
 }
 
+func TestValuesThatStartWithAReservedMark(t *testing.T) {
+	front, _, err := split("---\ntitle:  @kiln/core\ndescription: `fire` a potter's work\ndraft: true\n---\n")
+	if err != nil || front.Get("title").String() != "@kiln/core" || front.Get("description").String() != "`fire` a potter's work" || !front.Get("draft").True() {
+		t.Errorf("got %v, %v", front, err)
+	}
+	if _, _, err := split("---\ntitle: @kiln/core draft: true\n---\n"); err == nil {
+		t.Error("a key was taken for part of a value")
+	}
+}
+
 func TestRunawayFrontMatter(t *testing.T) {
 	bomb := []string{"a: &a [x, x, x, x, x, x, x, x]"}
 	for c := 'b'; c <= 'z'; c++ {
