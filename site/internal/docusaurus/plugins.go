@@ -1,11 +1,13 @@
 package docusaurus
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"docgen/internal/diag"
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/plan"
 	"docgen/site/internal/scripted"
@@ -136,6 +138,13 @@ func (d *Site) addVersions(current collection) {
 			c.versionFolder, c.version = "version-"+name, name
 			c.dir = filepath.Join(d.Dir, prefix+"versioned_docs", c.versionFolder)
 			c.sidebars = filepath.Join(d.Dir, prefix+"versioned_sidebars", c.versionFolder+"-sidebars.json")
+			if !d.Project.IsDir(c.dir) {
+				d.Report(diag.Finding{
+					Pos:  d.Project.Pos(filepath.Join(d.Dir, prefix+"versions.json"), 0),
+					Text: fmt.Sprintf("version %q is left out: there is no folder %s", name, d.Project.Name(c.dir)),
+					Fix:  "if a step of the site's build makes it, run that first",
+				})
+			}
 		}
 		if name == last {
 			c.version = ""
