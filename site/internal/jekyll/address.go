@@ -97,7 +97,11 @@ func (p *Page) placeholder(name string) (value string, ok bool) {
 		"day": "%d", "i_day": "%-d", "y_day": "%j", "week": "%V", "w_day": "%u", "short_day": "%a", "long_day": "%A",
 		"hour": "%H", "minute": "%M", "second": "%S",
 	}[name]
-	return strftime.Format(format, p.date), ok
+	if !ok { // Jekyll refuses such a name unless a plugin supplies it
+		value = p.Front.Get(name).String()
+		return value, value != ""
+	}
+	return strftime.Format(format, p.date), true
 }
 
 func (p *Page) categoryPath(spell func(string) string) string {
