@@ -40,6 +40,7 @@ func (j *jekyllSite) Site() plan.Site {
 		Roots:   []plan.Root{{Dir: j.site.Source, Extensions: j.site.Extensions(), Skip: j.site.Skips}},
 		Assets:  []string{j.site.Source},
 		Serves:  j.site.Serves,
+		Slug:    j.site.Slug,
 	}
 }
 

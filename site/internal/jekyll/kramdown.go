@@ -2,8 +2,10 @@ package jekyll
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
+	"docgen/site/internal/clean"
 	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
@@ -19,6 +21,18 @@ var (
 	htmlOpening    = markup.Pattern(`^ {0,3}<(div|table|dl|ul|ol|section|figure|details|nav|blockquote)[\s>]`)
 	spanAttributes = markup.Pattern(`^ *(?:[.#][\w-]|[\w-]+=|[\w-]+ *$|$)`)
 )
+
+var looseDashes = strings.NewReplacer(" --- ", "  ", " -- ", "  ")
+
+// Slug makes a heading's anchor. kramdown first turns "--" and "---" into dashes, which are dropped.
+// Only those between spaces count here, since any other is likely to have been code, such as an option.
+func (s *Site) Slug(heading string) string {
+	if strings.Contains(heading, " --") && strings.EqualFold(s.setting("markdown", "kramdown"), "kramdown") &&
+		!slices.Contains(s.Config.Get("kramdown", "gfm_quirks").Strings(), "no_auto_typographic") {
+		heading = looseDashes.Replace(heading)
+	}
+	return clean.GitHubSlug(heading)
+}
 
 // plainMarkdown removes kramdown's attribute lists and extensions, and its table of contents.
 func (s *Site) plainMarkdown(text *source.Text) *source.Text {
