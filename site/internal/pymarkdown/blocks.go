@@ -17,6 +17,13 @@ type container struct {
 	content int // the column that a line must reach to belong to it
 	// outdents says that the block has become a label, so its lines lose one level of indentation.
 	outdents bool
+	heading  string // the converter's, from before such a block
+}
+
+// openSlashes is an open "///" block.
+type openSlashes struct {
+	length  int
+	heading string // the converter's, from before the block
 }
 
 // converter goes through a page line by line.
@@ -27,12 +34,12 @@ type converter struct {
 	out  source.Builder
 
 	containers  []container
-	slashBlocks []int  // the lengths of the "///" markers that are open
+	slashBlocks []openSlashes
 	rawEnd      []byte // what ends the comment or raw element that is open
 	options     int    // if not 0, lines from this column on are a block's options
 	inParagraph bool
 	afterLabel  bool
-	heading     string // the last one, which the anchors of tabs start with
+	heading     string // the last one outside closed blocks, which the anchors of tabs start with
 	references  map[string]bool
 }
 
@@ -112,7 +119,9 @@ func (c *converter) closeContainers(l line, continues bool) {
 		if len(l.lead) >= open.content && bytes.IndexByte(l.lead[open.marker:open.content], '>') < 0 {
 			break
 		}
-		kept, outdented = kept-1, outdented || open.outdents
+		if kept--; open.outdents {
+			outdented, c.heading = true, open.heading
+		}
 	}
 	if outdented || !continues {
 		c.containers = c.containers[:kept]

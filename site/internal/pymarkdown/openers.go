@@ -65,7 +65,7 @@ func (c *converter) definition(l line) {
 }
 
 func (c *converter) openOutdented(column int) {
-	c.containers = append(c.containers, container{marker: column, content: column + tabWidth, outdents: true})
+	c.containers = append(c.containers, container{marker: column, content: column + tabWidth, outdents: true, heading: c.heading})
 }
 
 func (c *converter) writeLabel(l line, label string) {
@@ -135,14 +135,14 @@ func (c *converter) slashBlock(l line) bool {
 		return false
 	}
 	length, name := len(m[1]), string(m[2])
-	if last := len(c.slashBlocks) - 1; name == "" && last >= 0 && c.slashBlocks[last] == length {
-		c.slashBlocks = c.slashBlocks[:last]
+	if last := len(c.slashBlocks) - 1; name == "" && last >= 0 && c.slashBlocks[last].length == length {
+		c.heading, c.slashBlocks = c.slashBlocks[last].heading, c.slashBlocks[:last]
 		c.writeLabel(l, "")
 		return true
 	}
 	label, ok := c.slashLabel(l, name, string(m[3]))
 	if ok {
-		c.slashBlocks = append(c.slashBlocks, length)
+		c.slashBlocks = append(c.slashBlocks, openSlashes{length, c.heading})
 		c.writeLabel(l, label)
 		c.options = len(l.lead) + tabWidth
 	}
