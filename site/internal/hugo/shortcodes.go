@@ -31,6 +31,9 @@ func (x *expander) run(c *call) output {
 		if o, ok := x.conventional(c); ok {
 			return o
 		}
+		if label := c.labelInGroup(); label != "" && c.Paired && len(c.Args) == 0 {
+			return paragraphs(c.say(markup.Label(label)), x.custom(c).text)
+		}
 	}
 	return x.custom(c)
 }
@@ -160,13 +163,25 @@ func isStyleWord(s string) bool {
 	return slices.Contains([]string{"primary", "secondary", "default", "light", "dark", "accent", "open", "true", "false"}, s)
 }
 
+// labelInGroup gives the label of a tab whose group lists them all, as items or as its arguments.
+func (c *call) labelInGroup() string {
+	if !strings.HasSuffix(strings.ToLower(c.Name), "tab") {
+		return ""
+	}
+	listed := c.parent.Args
+	if len(listed) > 1 && listed[0].Name == "" { // one alone is the group's id
+		return listed.Get(c.ordinal)
+	}
+	const mostItems = 100
+	if items := strings.SplitN(listed.Named("items"), ",", mostItems); c.ordinal < len(items) {
+		return items[c.ordinal]
+	}
+	return ""
+}
+
 func (c *call) tab() output {
 	args, group := c.Args, c.parent
-	label := args.Get(0, "header", "title", "name", "tabName", "label")
-	const mostItems = 100
-	if items := strings.SplitN(group.Args.Named("items"), ",", mostItems); label == "" && c.ordinal < len(items) {
-		label = items[c.ordinal]
-	}
+	label := cmp.Or(args.Get(0, "header", "title", "name", "tabName", "label"), c.labelInGroup())
 	language := cmp.Or(args.Named("codelang", "lang"), group.Args.Named("lang"))
 	if group.Args.Named("langEqualsHeader") == "true" {
 		language = cmp.Or(language, strings.ToLower(label))
