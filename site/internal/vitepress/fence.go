@@ -9,8 +9,17 @@ import (
 	"docgen/site/internal/source"
 )
 
-// notation matches a comment at the end of a line that ends in marks such as [!code focus].
-var notation = markup.Pattern(`(?:\s*(?://|#|--|;+|%+|/\*|\{/\*|<!--))?((?:\s*\[!code [^\]]+\])+)\s*(\*/\}?|-->)?\s*$`)
+const (
+	commentStart = `(?://|#|--|;+|%+|/\*|\{/\*|<!--)`
+	codeMarks    = `((?:\s*\[!code [^\]]+\])+)`
+)
+
+var (
+	// notation matches a comment at the end of a line that ends in marks such as [!code focus].
+	notation = markup.Pattern(`(?:\s*` + commentStart + `)?` + codeMarks + `\s*(\*/\}?|-->)?\s*$`)
+	// leadingNotation matches marks that open a comment which says more.
+	leadingNotation = markup.Pattern(`(?:^|\s)` + commentStart + codeMarks + `(?:\s+(?://|#))?\s`)
+)
 
 // Fences gives each fence a plain info string, and takes out the marks that only colour its lines.
 // Those of a diff become words, since the code would be wrong without them.
@@ -47,13 +56,10 @@ func withoutNotation(line []byte) []byte {
 	}
 	at := notation().FindSubmatchIndex(line)
 	if at == nil {
-		return line
+		return withoutLeadingNotation(line)
 	}
-	marks := line[at[2]:at[3]]
-	for _, change := range [][2]string{{"[!code ++", " added"}, {"[!code --", " removed"}} {
-		if bytes.Contains(marks, []byte(change[0])) {
-			return slices.Concat(line[:at[2]], []byte(change[1]), line[at[3]:])
-		}
+	if word := change(line[at[2]:at[3]]); word != "" {
+		return slices.Concat(line[:at[2]], []byte(word), line[at[3]:])
 	}
 	switch kept := line[:at[0]:at[0]]; {
 	case at[0] == at[2] && at[4] >= 0: // the comment says more, and must still be closed
@@ -63,4 +69,27 @@ func withoutNotation(line []byte) []byte {
 	default:
 		return append(kept, '\n')
 	}
+}
+
+func withoutLeadingNotation(line []byte) []byte {
+	at := leadingNotation().FindSubmatchIndex(line)
+	if at == nil {
+		return line
+	}
+	word := change(line[at[2]:at[3]])
+	if word != "" {
+		word += ":"
+	}
+	return slices.Concat(line[:at[2]], []byte(word), line[at[1]-1:])
+}
+
+// change gives the word for the marks of a diff, or "".
+func change(marks []byte) string {
+	switch {
+	case bytes.Contains(marks, []byte("[!code ++")):
+		return " added"
+	case bytes.Contains(marks, []byte("[!code --")):
+		return " removed"
+	}
+	return ""
 }

@@ -39,6 +39,14 @@ func TestSlug(t *testing.T) {
 	}
 }
 
+func TestMarksThatOpenAComment(t *testing.T) {
+	in := "```js\na // [!code hl] // why\nb # [!code --] too hot\nc('[!code hl] d')\n```\n"
+	want := "```js\na // why\nb # removed: too hot\nc('[!code hl] d')\n```\n"
+	if got := string(Fences(source.New("", "", []byte(in))).Bytes); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFences(t *testing.T) {
 	in := "```sh:line-numbers{1} [a b]\na # [!code focus]\n# [!code word:a]\nb # why [!code error]\n<c> <!-- [!code ++] -->\n/* d [!code hl] */\n```\n[!code focus]\n"
 	want := "```sh title=\"a b\"\na\nb # why\n<c> <!-- added -->\n/* d */\n```\n[!code focus]\n"
