@@ -62,6 +62,7 @@ var conversions = []struct {
 	{MDX, "<ul>{['a', 'b'].map(x => <li key={x}>Don't {x}</li>)}</ul>", "- Don't a\n\n- Don't b"},
 	{MDX, "<Details summary={<summary>A</summary>}>\n  b\n</Details>", "**A**\n\nb"},
 	{MDX, "<><Link to=\"/a\">b</Link></>, <code>{'<c>'}</code>", "[b](/a), ´<c>´"},
+	{Vue, "A\n\n<!-- B\n\n## C <Badge text=\"d\" /> -->", "A"},
 	{MDX, "## A <Badge text=\"b\" />\n# C <Badge text=\"d\" />\n## E {#f}", "## A (b) {#a-}\n# C (d) {#c- .docgen-badge}\n## E {#f}"},
 
 	{Vue, "<script setup>\nconst a = 1\n</script>\n\n{{ a }} {{ b() }}´{{ a }}´ <A :title=\"'c' + a\" @click=\"d > 1\"/>", "1 ´{{ a }}´ c1"},

@@ -12,6 +12,8 @@ import (
 // unspoken matches what a heading or a label does not show: tags, and the destinations of links.
 var unspoken = markup.Pattern(`</?[A-Za-z](?:[^<>"]|"[^"]*")*>|\]\([^()]*\)`)
 
+var commentMark = markup.Pattern(`\{/\*|\*/\}|<!--|-->`)
+
 var finalBadges = markup.Pattern(`(?:\s*<Badge\s[^<>]*/>)+$`)
 
 // PlainText returns a label that may hold HTML as one line of text.
@@ -26,7 +28,7 @@ func pinAnchors(text *source.Text, slug func(string) string) *source.Text {
 	for at, line := range markup.Lines(text.Bytes) {
 		words := bytes.TrimLeft(line, "#")
 		if len(words) == len(line) || !bytes.HasPrefix(words, []byte(" ")) || !bytes.Contains(words, []byte("<")) ||
-			bytes.Contains(words, []byte("{#")) || bytes.Contains(words, []byte("{/*")) || bytes.Contains(words, []byte("<!--")) {
+			bytes.Contains(words, []byte("{#")) || commentMark().Match(words) {
 			continue
 		}
 		start, words := at+len(line)-len(words)+1, bytes.TrimRight(words[1:], " \t\n")
