@@ -119,6 +119,8 @@ func TestDescription(t *testing.T) {
 		"釉薬を塗ります。次に焼きます。":                                                       "釉薬を塗ります。",
 		"---\n\nTake our survey!\n\n---\n\n# T\n\nFires pots.":                  "Fires pots.",
 		"1 May 2031, see also the [news](a)\n\nFires pots.":                     "Fires pots.",
+		"![](a.png) Ask `#fired?` or `glaze!` first, as in `a`. More.":          "Ask #fired? or glaze! first, as in a.",
+		"A kiln (a.k.a. an oven) is hot. More.":                                 "A kiln (a.k.a. an oven) is hot.",
 		"A kiln for everyone\n\nInstall it first.":                              "A kiln for everyone",
 		"Hello! This is \"the kiln.\" It is hot.":                               "Hello! This is \"the kiln.\"",
 		"Do the following steps:\n\n1. Go":                                      "Do the following steps",

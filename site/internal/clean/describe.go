@@ -42,7 +42,7 @@ func describe(page []byte, root ast.Node, math bool) string {
 		}
 		paragraphs++
 		note, labelOnly := isNote(src, paragraph, text)
-		if sentence := firstSentence(text); !note && !inNote && isProse(sentence, text, p.linked) {
+		if sentence := firstSentence(text, p.inCode); !note && !inNote && isProse(sentence, text, p.linked) {
 			if endsSentence(sentence) {
 				return shorten(sentence)
 			}
@@ -135,9 +135,9 @@ func endsSentence(s string) bool {
 }
 
 // firstSentence returns text up to the end of its first sentence, as one line.
-func firstSentence(text string) string {
+func firstSentence(text string, inCode func(offset int) bool) string {
 	for i, r := range text {
-		if r < utf8.RuneSelf && r != '.' && r != '!' && r != '?' || !unicode.Is(unicode.Sentence_Terminal, r) {
+		if r < utf8.RuneSelf && r != '.' && r != '!' && r != '?' || !unicode.Is(unicode.Sentence_Terminal, r) || inCode(i) {
 			continue
 		}
 		end := i + utf8.RuneLen(r)
@@ -162,7 +162,7 @@ func breaksAt(before, after string) bool {
 	}
 	word := before[strings.LastIndexAny(before, " \n(")+1:]
 	initials := len(word) == 1 && unicode.IsUpper(rune(word[0])) && after[0] != '\n' || len(word) == 3 && word[1] == '.' && unicode.IsLetter(rune(word[2]))
-	if word == "" || initials || slices.Contains([]string{"vs", "cf", "Dr", "Mr", "Ms", "No", "approx"}, word) {
+	if word == "" || initials || slices.Contains([]string{"vs", "cf", "Dr", "Mr", "Ms", "No", "approx", "a.k.a", "w.r.t"}, word) {
 		return false
 	}
 	next, _ := utf8.DecodeRuneInString(rest)

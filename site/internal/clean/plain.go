@@ -3,6 +3,7 @@ package clean
 import (
 	"bytes"
 	"html"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -71,7 +72,8 @@ type flattener struct {
 	keepEscapes     bool
 
 	text          bytes.Buffer
-	linked        int // how many bytes of text lie in links
+	linked        int   // how many bytes of text lie in links
+	code          []int // where each code span starts and ends in text
 	metUnknownTag bool
 }
 
@@ -81,7 +83,9 @@ func (p *flattener) flatten(parent ast.Node, depth int) {
 		case *ast.Text:
 			p.words(n)
 		case *ast.CodeSpan:
+			start := p.text.Len()
 			p.text.WriteString(n.Value.Value(p.src))
+			p.code = append(p.code, start, p.text.Len())
 		case *ast.AutoLink:
 			p.linked += len(n.Label.Bytes(p.src))
 			p.text.Write(n.Label.Bytes(p.src))
@@ -96,6 +100,13 @@ func (p *flattener) flatten(parent ast.Node, depth int) {
 			p.flatten(n, depth+1)
 		}
 	}
+}
+
+// inCode reports whether an offset in the text, without its leading space, lies in a code span.
+func (p *flattener) inCode(offset int) bool {
+	offset += p.text.Len() - len(bytes.TrimLeftFunc(p.text.Bytes(), unicode.IsSpace))
+	passed, _ := slices.BinarySearch(p.code, offset+1)
+	return passed%2 == 1
 }
 
 // maxPlainText is far more than a title or a first sentence needs.
