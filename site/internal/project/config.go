@@ -87,7 +87,7 @@ func (f *syntaxFault) fix() string {
 func decodeYAML(data []byte, above int) (Value, *syntaxFault) {
 	var doc yaml.Node
 	err := yaml.Unmarshal(data, &doc)
-	if err != nil && bytes.ContainsAny(data, "\t\u00A0@`") && yaml.Unmarshal(quoteReserved(withPlainSpaces(data)), &doc) == nil {
+	if err != nil && bytes.ContainsAny(data, "\t\u00A0@`|>") && yaml.Unmarshal(quoteReserved(withPlainSpaces(data)), &doc) == nil {
 		err = nil
 	}
 	if err != nil {
@@ -127,14 +127,19 @@ func withPlainSpaces(data []byte) []byte {
 }
 
 // quoteReserved puts quotes around each top-level value that starts with "@" or "`", as the names of
-// packages and commands do. YAML reserves the two and gives them no meaning. A value that may hold
-// a further key is left to fail.
+// packages and commands do. YAML reserves the two and gives them no meaning. Likewise for text on
+// the line of a block's mark, as in "|- Text". A value that may hold a further key is left to fail.
 func quoteReserved(data []byte) []byte {
 	var out []byte
 	for line := range bytes.Lines(data) {
 		key, value, _ := bytes.Cut(line, []byte(": "))
 		value = bytes.TrimSpace(value)
-		if line[0] != ' ' && bytes.IndexAny(value, "@`") == 0 && !bytes.Contains(value, []byte(": ")) {
+		reserved := bytes.IndexAny(value, "@`") == 0
+		mark, text, _ := bytes.Cut(value, []byte(" "))
+		if text = bytes.TrimSpace(text); bytes.IndexAny(mark, "|>") == 0 && len(mark) <= len("|-") && len(text) > 0 && text[0] != '#' {
+			value, reserved = text, true
+		}
+		if line[0] != ' ' && reserved && !bytes.Contains(value, []byte(": ")) {
 			line = fmt.Appendf(nil, "%s: '%s'\n", key, bytes.ReplaceAll(value, []byte("'"), []byte("''")))
 		}
 		out = append(out, line...)

@@ -42,6 +42,16 @@ func TestValuesThatStartWithAReservedMark(t *testing.T) {
 	}
 }
 
+func TestTextOnTheLineOfABlockMark(t *testing.T) {
+	front, _, err := split("---\ntitle: >- # a remark\n  Kiln\ndescription: |- Fires a pot.\ndraft: true\n---\n")
+	if err != nil || front.Get("title").String() != "Kiln" || front.Get("description").String() != "Fires a pot." || !front.Get("draft").True() {
+		t.Errorf("got %v, %v", front, err)
+	}
+	if _, _, err := split("---\ntitle: | Kiln draft: true\n---\n"); err == nil {
+		t.Error("a key was taken for part of a value")
+	}
+}
+
 func TestRunawayFrontMatter(t *testing.T) {
 	bomb := []string{"a: &a [x, x, x, x, x, x, x, x]"}
 	for c := 'b'; c <= 'z'; c++ {
