@@ -64,7 +64,7 @@ func (h *hugoSite) roots() []plan.Root {
 	for _, dir := range dirs {
 		root := plan.Root{Dir: dir, Extensions: hugo.Extensions()}
 		if !whole[dir] {
-			if slices.ContainsFunc(dirs, func(outer string) bool { return whole[outer] && project.Within(outer, dir) }) {
+			if slices.ContainsFunc(dirs, func(outer string) bool { return whole[outer] && hugo.Reaches(outer, dir) }) {
 				continue
 			}
 			root.Skip = func(rel string, _ bool) bool { return !files[filepath.Join(dir, rel)] }

@@ -90,9 +90,14 @@ func languagePatterns(v project.Value) []string {
 	return append(v.Get("lang").Strings(), v.Get("sites", "matrix", "languages").Strings()...)
 }
 
+// Reaches reports whether a mount of source takes in name. What lies in a dot folder needs its own mount.
+func Reaches(source, name string) bool {
+	return project.Within(source, name) && !strings.Contains(filepath.ToSlash(name[len(source):]), "/.")
+}
+
 // place returns where a file lies in the content tree, if the mount holds it.
 func (m *Mount) place(file string) (string, bool) {
-	if !project.Within(m.Source, file) {
+	if !Reaches(m.Source, file) {
 		return "", false
 	}
 	return path.Join(m.target, project.Below(m.Source, file)), true
