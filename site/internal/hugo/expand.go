@@ -53,7 +53,7 @@ func (x *expander) expand(text *source.Text) *source.Text {
 	if !bytes.Contains(text.Bytes, []byte("{{<")) && !bytes.Contains(text.Bytes, []byte("{{%")) {
 		return text
 	}
-	nodes, problems := shortcode.Parse(text.Bytes)
+	nodes, problems := shortcode.Parse(text.Bytes, x.site.mayEnclose)
 	for _, problem := range problems {
 		x.report(diag.Finding{Pos: text.Pos(problem.At), Text: problem.Text})
 	}

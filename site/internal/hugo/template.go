@@ -25,6 +25,7 @@ type template struct {
 	includes     bool // it reads a file, or another page's content
 	showsCode    bool // it highlights or decodes its content
 	listsContent bool // it shows the content of a section's pages
+	standsAlone  bool // it takes no content
 	isHTML       bool
 	parsed       *texttemplate.Template // nil unless it is simple enough to run
 }
@@ -35,6 +36,11 @@ func (s *Site) template(name string) *template {
 		return load()
 	}
 	return &template{}
+}
+
+// mayEnclose reports whether the named shortcode could have a closing tag.
+func (s *Site) mayEnclose(name string) bool {
+	return name != "ref" && name != "relref" && name != "param" && !s.template(name).standsAlone
 }
 
 // findTemplates lists the shortcodes of the project and then of its themes. Each is read on first use.
@@ -74,7 +80,7 @@ var (
 // newTemplate prepares a template. One without loops or calls can be run, since it ends quickly.
 func newTemplate(text string, isHTML bool) *template {
 	t := &template{includes: readsFile().MatchString(text), showsCode: highlights().MatchString(text), isHTML: isHTML}
-	t.listsContent = rangesOverPages().MatchString(text)
+	t.listsContent, t.standsAlone = rangesOverPages().MatchString(text), !strings.Contains(text, ".Inner")
 	if len(text) <= maxTemplateSize && !loopsOrCalls().MatchString(text) {
 		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(text)
 	}

@@ -4,6 +4,7 @@ package shortcode
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -32,9 +33,10 @@ type Problem struct {
 // marks belong to no node.
 //
 // Hugo learns from a shortcode's template whether it has a closing tag. Here a closing tag pairs
-// with the nearest open shortcode of its name.
-func Parse(src []byte) ([]Node, []Problem) {
-	p := parser{src: src, open: map[string][]int{}, missing: map[string]bool{}}
+// with the nearest open shortcode of its name. One without a name, {{</>}}, pairs with the nearest
+// for which mayEnclose is true.
+func Parse(src []byte, mayEnclose func(name string) bool) ([]Node, []Problem) {
+	p := parser{src: src, mayEnclose: mayEnclose, open: map[string][]int{}, missing: map[string]bool{}}
 	for {
 		i := bytes.Index(src[p.pos:], []byte("{{"))
 		if i < 0 {
@@ -56,6 +58,9 @@ type parser struct {
 	open     map[string][]int // by name, the nodes that a closing tag could pair with
 	missing  map[string]bool  // marks known not to occur again, which keeps the search linear
 	problems []Problem
+
+	mayEnclose func(name string) bool
+	unclosed   []int // the nodes of open in order, less those found to enclose nothing
 }
 
 // tag reads what starts with the two braces at pos.
@@ -84,6 +89,9 @@ func (p *parser) tag() {
 		p.problems = append(p.problems, Problem{start, fmt.Sprintf("this shortcode has more than %d arguments", maxArgs)})
 		return
 	}
+	if ok && closing && n.Name == "" {
+		n.Name = p.innermost()
+	}
 	if !ok || n.Name == "" {
 		p.problems = append(p.problems, Problem{start, "this shortcode is not well formed"})
 		return
@@ -97,8 +105,19 @@ func (p *parser) tag() {
 	}
 	if !selfClosed {
 		p.open[n.Name] = append(p.open[n.Name], len(p.nodes))
+		p.unclosed = append(p.unclosed, len(p.nodes))
 	}
 	p.add(n)
+}
+
+// innermost names the open shortcode that a closing tag without a name ends, or gives "".
+func (p *parser) innermost() string {
+	for ; len(p.unclosed) > 0; p.unclosed = p.unclosed[:len(p.unclosed)-1] {
+		if name := p.nodes[p.unclosed[len(p.unclosed)-1]].Name; p.mayEnclose(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (p *parser) escaped(start int, closer string) {
@@ -129,6 +148,8 @@ func (p *parser) close(closing Node) {
 			p.open[name] = open[:len(open)-1]
 		}
 	}
+	outer, _ := slices.BinarySearch(p.unclosed, at)
+	p.unclosed = p.unclosed[:outer]
 	n := &p.nodes[at]
 	n.Paired, n.End = true, closing.End
 	n.Inner = append(n.Inner, p.nodes[at+1:]...)

@@ -21,6 +21,10 @@ func outline(src string, nodes []Node) string {
 	return b.String()
 }
 
+func parse(src []byte) ([]Node, []Problem) {
+	return Parse(src, func(name string) bool { return name != "b" })
+}
+
 var examples = []struct {
 	src, want string
 	problems  int
@@ -30,13 +34,14 @@ var examples = []struct {
 	{"{{< a\n  k = `x\n\"y` m=0.5/>}}", "a[{k x\n\"y} {m 0.5}]", 0},
 	{`{{< a >}}1{{< b >}}{{< a />}}{{% a %}}2{{% /a %}}{{< / a >}}`, `a[](1b[]a[]a[](2))`, 0},
 	{`{{</* a "{{< b >}}" */>}} {{%/* /a */%}}`, `{{< a "{{< b >}}" >}} {{% /a %}}`, 0},
+	{`{{< a >}}1{{% c %}}2{{% / %}}{{< b >}}{{</>}}{{</>}}`, `a[](1c[](2)b[]){{</>}}`, 1},
 	{`{{< a {{< b >}}`, `{{< a b[]`, 1},
 	{`x{{< /a >}}{{</* y`, `x{{</* y`, 2},
 }
 
 func TestParse(t *testing.T) {
 	for _, test := range examples {
-		nodes, problems := Parse([]byte(test.src))
+		nodes, problems := parse([]byte(test.src))
 		if got := outline(test.src, nodes); got != test.want || len(problems) != test.problems {
 			t.Errorf("%s\ngot  %s %v\nwant %s", test.src, got, problems, test.want)
 		}
@@ -44,7 +49,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestArgumentsAreBounded(t *testing.T) {
-	_, problems := Parse([]byte("{{< a " + strings.Repeat("b ", 2*maxArgs) + ">}}"))
+	_, problems := parse([]byte("{{< a " + strings.Repeat("b ", 2*maxArgs) + ">}}"))
 	if len(problems) != 1 || !strings.Contains(fmt.Sprint(problems), "more than 200 arguments") {
 		t.Errorf("problems = %v", problems)
 	}
@@ -52,7 +57,7 @@ func TestArgumentsAreBounded(t *testing.T) {
 
 func TestNestingIsBounded(t *testing.T) {
 	nested := func(depth int) []Problem {
-		_, problems := Parse([]byte(strings.Repeat("{{< a >}}", depth) + strings.Repeat("{{< /a >}}", depth)))
+		_, problems := parse([]byte(strings.Repeat("{{< a >}}", depth) + strings.Repeat("{{< /a >}}", depth)))
 		return problems
 	}
 	if len(nested(maxDepth)) != 0 || len(nested(maxDepth+1)) != 1 {
@@ -76,7 +81,7 @@ func FuzzParse(f *testing.F) {
 				from = n.End
 			}
 		}
-		nodes, _ := Parse(src)
+		nodes, _ := parse(src)
 		check(nodes, 0, len(src))
 	})
 }
