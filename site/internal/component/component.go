@@ -79,6 +79,9 @@ func (c *converter) convert(text *source.Text) *source.Text {
 	if c.Prepare != nil {
 		text = c.Prepare(text)
 	}
+	if c.Syntax == MDX {
+		text = unescapeIDs(text)
+	}
 	if c.Slug != nil {
 		text = pinAnchors(text, c.Slug)
 	}

@@ -50,6 +50,7 @@ var conversions = []struct {
 
 	{Containers, "::::tip[A]{icon=x}\n:::note\nb\n:::\n::::\n- c\n\n  ::: warning D :::\n  e", "**Tip: A**\n\n**Note**\n\nb\n\n- c\n\n  **Warning: D**\n\n  e"},
 	{Containers, "::: tabs\n== A\nb\n:::\n== c {d}", "**A**\n\nb\n\n== c {d}"},
+	{Containers, "::: tabs\n=== A\nb\n===\n==C\nd\n:::", "**A**\n\nb\n===\n\n**C**\n\nd"},
 
 	{MDX, "import A from 'a'\nexport const b = {\n\n  c: ´d\n\n´}\n\nimport duties {b.c} apply", "import duties d apply"},
 	{MDX, "a {/* it's ´ */} ´{b}´ {c} {1 + 1}{' '}x \\{d} $x^{2}$ {e f}", "a  ´{b}´ {c} 2 x \\{d} $x^{2}$ {e f}"},
@@ -62,6 +63,11 @@ var conversions = []struct {
 	{MDX, "<ul>{['a', 'b'].map(x => <li key={x}>Don't {x}</li>)}</ul>", "- Don't a\n\n- Don't b"},
 	{MDX, "<Details summary={<summary>A</summary>}>\n  b\n</Details>", "**A**\n\nb"},
 	{MDX, "<><Link to=\"/a\">b</Link></>, <code>{'<c>'}</code>", "[b](/a), ´<c>´"},
+	{MDX, "<CodeBlock>\n  {'fire'} {1 + 5}\n</CodeBlock>", "´´´\nfire 6\n´´´"},
+	{MDX, "## A \\{#b}\n## C \\{#d\\}\n## \\{#if}\n´´´\n# e \\{#f}\n´´´", "## A {#b}\n## C {#d}\n## \\{#if}\n´´´\n# e \\{#f}\n´´´"},
+	{MDX, "<Fragment set:html={'<pre>a &lt; <b>b</b><br/>c</pre>'} />\n\nd <code set:text=\"<e>\" />", "´´´\na < b\nc\n´´´\n\nd ´<e>´"},
+	{MDX, "<p dangerouslySetInnerHTML={{__html: 'a <i>b</i>'}} /><script set:html=\"c\" />", "a *b*"},
+	{Vue, "<a href=\"/a\" v-html=\"'<b>b</b>'\"></a> <span v-text=\"'{{ c }}'\" /><span v-html=\"d\" />", "[**b**](/a) {{ c }}"},
 	{Vue, "A\n\n<!-- B\n\n## C <Badge text=\"d\" /> -->", "A"},
 	{MDX, "## A <Badge text=\"b\" />\n# C <Badge text=\"d\" />\n## E {#f}", "## A (b) {#a-}\n# C (d) {#c- .docgen-badge}\n## E {#f}"},
 

@@ -11,12 +11,12 @@ import (
 // container reads the lines that open and close ":::" blocks, and those that only mark a place.
 func (s *scanner) container(at int, line []byte) *node {
 	n := &node{kind: labelNode, start: at, end: at + len(line)}
-	rest := bytes.TrimLeft(line, ":")
+	rest, tab := bytes.TrimLeft(line, ":"), bytes.TrimLeft(line, "=")
 	inTabs := len(s.containers) > 0 && s.containers[len(s.containers)-1] == "tabs"
 	switch {
 	case s.Syntax == Vue && bytes.EqualFold(bytes.TrimSpace(line), []byte("[[toc]]")):
-	case inTabs && bytes.HasPrefix(line, []byte("== ")):
-		n.inner = span{at + len("== "), n.end}
+	case inTabs && len(line)-len(tab) >= 2 && !isBlank(tab):
+		n.inner = span{n.end - len(bytes.TrimLeft(tab, " \t")), n.end}
 	case len(line)-len(rest) < 3:
 		return nil
 	case isBlank(rest):

@@ -16,6 +16,22 @@ var commentMark = markup.Pattern(`\{/\*|\*/\}|<!--|-->`)
 
 var finalBadges = markup.Pattern(`(?:\s*<Badge\s[^<>]*/>)+$`)
 
+var escapedID = markup.Pattern(`(?m)^[ \t]*#+ +\S.*\\\{(#[^\s{}\\` + "`" + `]+)\\?\}[ \t]*$`)
+
+// unescapeIDs turns a heading's \{#id}, which is how strict MDX has to spell it, into {#id}.
+func unescapeIDs(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte(`\{#`)) {
+		return text
+	}
+	out, code := text.Edit(), source.LazyCode(text.Bytes)
+	for _, at := range escapedID().FindAllSubmatchIndex(text.Bytes, -1) {
+		if !code().Contains(at[2]) {
+			out.Replace(at[2]-len(`\{`), at[1], "{"+string(text.Bytes[at[2]:at[3]])+"}")
+		}
+	}
+	return out.Text()
+}
+
 // PlainText returns a label that may hold HTML as one line of text.
 func PlainText(label string) string {
 	return strings.Join(strings.Fields(html.UnescapeString(unspoken().ReplaceAllString(label, " "))), " ")

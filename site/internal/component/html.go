@@ -2,6 +2,7 @@ package component
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"strconv"
 	"strings"
@@ -40,6 +41,9 @@ func roleOf(name string) role {
 
 func (c *converter) element(w *writer, n *node) {
 	role := roleOf(n.name)
+	if role == roleComponent && n.name == "Fragment" && len(n.children) == 0 {
+		role = roleInline
+	}
 	if role == roleComponent {
 		if n.name == "Link" {
 			w.inline(c.text(n, markup.Anchor(c.attribute(n, "id"))))
@@ -49,6 +53,10 @@ func (c *converter) element(w *writer, n *node) {
 	}
 	if role == roleUnseen || n.has("hidden") && c.value(n, "hidden").Is(true) {
 		c.drop(w, n)
+		return
+	}
+	if content := c.givenContent(n); content != "" {
+		c.filled(w, n, content)
 		return
 	}
 	id := c.attribute(n, "id")
@@ -66,6 +74,29 @@ func (c *converter) element(w *writer, n *node) {
 		w.block(c.blockElement(n))
 	} else {
 		c.inlineElement(w, n)
+	}
+}
+
+// givenContent returns the HTML that an attribute of Astro, Vue or React puts into an empty element.
+func (c *converter) givenContent(n *node) string {
+	if len(n.children) > 0 || c.verbatim || c.Syntax != MDX && c.Syntax != Vue {
+		return ""
+	}
+	return cmp.Or(c.attribute(n, "set:html", "v-html"), html.EscapeString(c.attribute(n, "set:text", "v-text")),
+		c.value(n, "dangerouslySetInnerHTML").Get("__html").Or(""))
+}
+
+// filled writes an element as it would be with content between its tags.
+func (c *converter) filled(w *writer, n *node, content string) {
+	tag := "<" + n.name
+	for _, name := range []string{"id", "href"} {
+		tag += " " + name + `="` + html.EscapeString(c.attribute(n, name)) + `"`
+	}
+	text := reindent(c.nested(c.text(n, tag+">"+content+"</"+n.name+">"), HTML))
+	if roleOf(n.name) == roleBlock {
+		w.block(text)
+	} else {
+		c.place(w, n, text, false)
 	}
 }
 

@@ -1,6 +1,7 @@
 package component
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -93,9 +94,11 @@ func (c *converter) tabLabel(n *node) string {
 }
 
 // codeChildren leaves out the white space that lays out the source around an expression.
+// A space between two on one line is part of the code.
 func (c *converter) codeChildren(n *node) string {
 	return c.plain(slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool {
-		return child.kind == textNode && isBlank(c.source.Bytes[child.start:child.end])
+		text := c.source.Bytes[child.start:child.end]
+		return child.kind == textNode && isBlank(text) && (child == n.children[0] || bytes.Contains(text, []byte("\n")))
 	}))
 }
 

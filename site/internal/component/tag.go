@@ -148,6 +148,8 @@ func (s *scanner) attribute(n *node, at int) int {
 	a.name = string(rest[:size])
 	if name, bound := strings.CutPrefix(strings.TrimPrefix(a.name, "v-bind"), ":"); bound {
 		a.name, a.script = name, true
+	} else if s.Syntax == Vue && (a.name == "v-html" || a.name == "v-text") {
+		a.script = true
 	}
 	n.attributes = append(n.attributes, a)
 	return end
