@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"docgen/site/internal/clean"
@@ -72,9 +73,21 @@ func openStarlight(env plan.Env) (Dialect, error) {
 			{Dir: filepath.Join(sources, "pages")},
 		},
 		Assets: []string{s.Folder(s.Options.Field("publicDir").Or("public"))},
+		Slug:   l.slugger(),
 		Serves: func(route string) bool { return s.ServesScript(filepath.Join(sources, "pages"), route) },
 	}
 	return l, s.Settled()
+}
+
+// slugger returns the rule for anchors. Before version 6, Astro took a final hyphen off them.
+func (l *starlightSite) slugger() func(string) string {
+	manifest := l.Reader.Export(l.Folder("package.json"), "default")
+	version := manifest.Get("dependencies", "astro").Or(manifest.Get("devDependencies", "astro").Or(""))
+	major, _, _ := strings.Cut(strings.TrimLeft(version, "^~"), ".")
+	if n, err := strconv.Atoi(major); err != nil || n >= 6 || l.Options.Field("experimental").Get("headingIdCompat").Is(true) {
+		return clean.GitHubSlug
+	}
+	return func(heading string) string { return strings.TrimSuffix(clean.GitHubSlug(heading), "-") }
 }
 
 // readCollection reads how the docs are loaded, and returns their folder.
@@ -266,7 +279,7 @@ func (l *starlightSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 		syntax = component.Markdoc
 	}
 	page := l.Page(doc)
-	page.Slug = clean.GitHubSlug
+	page.Slug = l.Rules.Slug
 	return page.Convert(scripted.WithHero(body, doc.Front), syntax, map[string]any{"frontmatter": doc.Front})
 }
 

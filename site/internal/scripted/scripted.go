@@ -189,16 +189,33 @@ func JoinBase(host, base string) string {
 }
 
 // ServesScript reports whether a folder of routes has a script, such as about.tsx, for an address.
+// A file or folder whose name is in brackets stands for any name.
 func (s *Base) ServesScript(folder, route string) bool {
-	dir, name := filepath.Split(filepath.Join(folder, plan.RouteKey(route)))
-	anyName := name != "index" && s.hasScript(dir, "[") // a name in brackets stands for any
-	return anyName || s.hasScript(dir, name+".") || s.hasScript(dir+name, "index.")
+	dirs, served := []string{folder}, false
+	for name := range strings.FieldsFuncSeq(plan.RouteKey(route), func(r rune) bool { return r == '/' }) {
+		served = slices.ContainsFunc(dirs, func(dir string) bool { return s.hasScript(dir, "[") || s.hasScript(dir, name+".") })
+		dirs = s.subfolders(dirs, name)
+	}
+	return served || slices.ContainsFunc(dirs, func(dir string) bool { return s.hasScript(dir, "index.") })
+}
+
+// subfolders returns the folders in dirs that a step of an address can mean.
+func (s *Base) subfolders(dirs []string, name string) (found []string) {
+	const most = 16 // links can make a folder hold itself
+	for _, dir := range dirs {
+		for _, entry := range s.Project.List(dir) {
+			if len(found) < most && (entry == name || entry[0] == '[' && strings.HasSuffix(entry, "]")) {
+				found = append(found, filepath.Join(dir, entry))
+			}
+		}
+	}
+	return found
 }
 
 func (s *Base) hasScript(dir, prefix string) bool {
 	files := s.Project.List(dir)
 	for at, _ := slices.BinarySearch(files, prefix); at < len(files) && strings.HasPrefix(files[at], prefix); at++ {
-		if !project.IsMarkdown(files[at]) {
+		if !project.IsMarkdown(files[at]) && !strings.HasSuffix(files[at], "]") {
 			return true
 		}
 	}
