@@ -217,15 +217,16 @@ func (c *converter) writeMarkers(l line) int {
 }
 
 // fenceOpening copies the first line of a fence, and spells "{ .py title=x }" as "py title=x".
+// CommonMark allows no backticks there, as SuperFences does.
 func (c *converter) fenceOpening(l line, fence source.Range) {
 	at := c.writeMarkers(l)
 	c.out.Copy(c.text, at, fence.InfoStart)
-	info := c.text.Bytes[fence.InfoStart:l.end]
+	info := bytes.ReplaceAll(c.text.Bytes[fence.InfoStart:l.end], []byte("`"), nil)
 	if language, rest, ok := bytes.Cut(info, []byte("{")); ok && bytes.HasSuffix(bytes.TrimSpace(rest), []byte("}")) && !bytes.ContainsAny(language, `"'`) {
 		attrs := markup.ParseAttributes(string(bytes.TrimSuffix(bytes.TrimSpace(rest), []byte("}"))))
 		c.out.WriteString(markup.FenceInfo(cmp.Or(string(bytes.TrimSpace(language)), cmp.Or(attrs.Classes...)), attrs.Title))
 	} else {
-		c.out.Copy(c.text, fence.InfoStart, l.end)
+		c.out.WriteString(string(info))
 	}
 	c.out.WriteString("\n")
 	c.inParagraph = false

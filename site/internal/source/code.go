@@ -135,10 +135,20 @@ func openingFence(s []byte) []byte {
 		return nil
 	}
 	n := runLength(s, s[0])
-	if n < 3 || s[0] == '`' && bytes.IndexByte(s[n:], '`') >= 0 {
+	if n < 3 || s[0] == '`' && endsCode(s[n:]) {
 		return nil
 	}
 	return s[:n]
+}
+
+// endsCode reports whether what follows a run of backticks shows it to be no fence: the end of a code
+// span, or of an HTML element that quotes markdown. A quoted option, such as a title, may hold backticks.
+func endsCode(info []byte) bool {
+	before, _, found := bytes.Cut(info, []byte("`"))
+	if !found {
+		return bytes.HasPrefix(info, []byte("</"))
+	}
+	return bytes.Contains(info, []byte("```")) || !bytes.Contains(before, []byte(`="`)) && !bytes.Contains(before, []byte("='"))
 }
 
 // fence records the fence that opens on the line at start, and returns its end.
