@@ -14,11 +14,13 @@ import (
 var (
 	jinjaTag = markup.Pattern(`\{%[-+]?\s*(\w+)\s*((?:[^%{]|\{[^%]|%[^}])*?)\s*-?%\}|\{\{-?\s*([\w.]+)\s*-?\}\}|\{#\s[^{}]*#\}`)
 	// A variable alone, negated, or compared with a string.
-	jinjaCondition = markup.Pattern(`^(not +)?([\w.]+)(?: *([=!]=) *(` + quoted + `))?$`)
+	jinjaCondition  = markup.Pattern(`^(not +)?([\w.]+)(?: *([=!]=) *(` + quoted + `))?$`)
+	jinjaAssignment = markup.Pattern(`(?s)^(\w+)\s*=\s*(.*)$`)
+	jinjaLiteral    = markup.Pattern(`^(?:` + quoted + `|-?[\d.]+|[tT]rue|[fF]alse)$`)
 )
 
-// macros does the part of Jinja that needs no Python: variables, conditions on them, includes, raw
-// text and comments. A block that it cannot work out is left out, since readers may not see it.
+// macros does the part of Jinja that needs no Python: variables, conditions on them, assignments,
+// includes, raw text and comments. A block that it cannot work out is left out, since readers may not see it.
 func (p *page) macros(text *source.Text) *source.Text {
 	options, on := p.Plugins["macros"]
 	render := p.front.Get("render_macros")
@@ -26,7 +28,12 @@ func (p *page) macros(text *source.Text) *source.Text {
 		!bytes.Contains(text.Bytes, []byte("{")) {
 		return text
 	}
-	t := template{page: p, text: text}
+	return p.render(text, nil)
+}
+
+// render renders a text that sees the variables of outer, which may be nil.
+func (p *page) render(text *source.Text, outer *template) *source.Text {
+	t := &template{page: p, outer: outer, text: text, assigned: map[string]project.Value{}}
 	copied := 0
 	for m := range markup.Matches(text, jinjaTag()) {
 		if t.raw && m.Group(1) != "endraw" {
@@ -48,6 +55,8 @@ func (p *page) macros(text *source.Text) *source.Text {
 // template is the state of rendering one text.
 type template struct {
 	*page
+	outer    *template // the one that includes it
+	assigned map[string]project.Value
 	text     *source.Text
 	out      source.Builder
 	raw      bool
@@ -111,8 +120,11 @@ func (t *template) output(m markup.Match) {
 		if custom := t.Plugins["macros"].Get("include_dir").String(); custom != "" {
 			dir = project.Join(t.Dir, custom)
 		}
-		t.includer.InsertHere(&t.out, t.read(markup.Include{At: at, Name: name, Path: project.Join(dir, name), Expand: t.macros}))
-	case tag == "set", tag == "" && m.Group(3) == "":
+		render := func(text *source.Text) *source.Text { return t.render(text, t) }
+		t.includer.InsertHere(&t.out, t.read(markup.Include{At: at, Name: name, Path: project.Join(dir, name), Expand: render}))
+	case tag == "set":
+		t.assign(m.Group(2))
+	case tag == "" && m.Group(3) == "":
 	case value.Kind == project.Scalar && t.includer.Spend(at, len(value.String())):
 		t.out.WriteString(value.String())
 	default:
@@ -120,10 +132,26 @@ func (t *template) output(m markup.Match) {
 	}
 }
 
-func (p *page) variable(name string) project.Value {
+// assign follows "name = value". Any value but a literal or a variable makes the name unknown.
+func (t *template) assign(assignment string) {
+	switch m := jinjaAssignment().FindStringSubmatch(assignment); {
+	case m == nil:
+	case jinjaLiteral().MatchString(m[2]):
+		t.assigned[m[1]] = project.ValueOf(unquote(m[2]))
+	default:
+		t.assigned[m[1]] = t.variable(m[2])
+	}
+}
+
+func (t *template) variable(name string) project.Value {
 	keys := strings.Split(strings.TrimPrefix(name, "page.meta."), ".")
-	if value := p.front.Get(keys...); value.Exists() {
+	for scope := t; scope != nil && !strings.HasPrefix(name, "page.meta."); scope = scope.outer {
+		if value, ok := scope.assigned[keys[0]]; ok {
+			return value.Get(keys[1:]...)
+		}
+	}
+	if value := t.front.Get(keys...); value.Exists() {
 		return value
 	}
-	return p.Variables.Get(keys...)
+	return t.Variables.Get(keys...)
 }
