@@ -30,7 +30,7 @@ func (m mkdocsSite) Site() plan.Site {
 		BaseURL:       m.site.BaseURL(),
 		LinksOmitBase: m.site.Config.Get("validation").Over(m.site.Config.Get("validation", "links")).Get("absolute_links").String() == "relative_to_docs",
 		Roots:         []plan.Root{{Dir: m.site.DocsDir, Extensions: []string{".md", ".markdown", ".mdown", ".mkdn", ".mkd"}}},
-		Assets:        []string{m.site.DocsDir},
+		Assets:        m.site.AssetDirs(),
 		AssetRoute:    m.site.AssetRoute,
 		Serves:        m.site.Serves,
 		Slug:          m.site.Markdown.Slug,
@@ -70,8 +70,10 @@ func (m mkdocsSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
 
 var pythonName = markup.Pattern(`^([^:#]+)#[A-Za-z_]\w*(?:\.\w+)+$`)
 
-// RewriteLink drops a fragment such as "#package.Name", whose target mkdocstrings would generate.
-func (m mkdocsSite) RewriteLink(_ *plan.Doc, destination string) string {
+// RewriteLink follows a link to a file of the theme. It drops a fragment such as "#package.Name", whose
+// target mkdocstrings would generate.
+func (m mkdocsSite) RewriteLink(from *plan.Doc, destination string) string {
+	destination = m.site.ThemeLink(from, destination)
 	if m.site.Uses("mkdocstrings") {
 		return pythonName().ReplaceAllString(destination, "$1")
 	}

@@ -19,6 +19,7 @@ type Site struct {
 	Config   project.Value
 	plugins  map[string]project.Value
 	blogs    []project.Value // the one plugin that a site can have several times
+	themeDir string          // the site's own part of the theme, or ""
 	DocsDir  string
 	Markdown *pymarkdown.Site
 }
@@ -31,6 +32,9 @@ func Open(env plan.Env) (*Site, error) {
 	}
 	m := &Site{env: env, Config: config, plugins: map[string]project.Value{}}
 	m.DocsDir = cmp.Or(env.Settings.Source, project.Join(env.Dir, cmp.Or(config.Get("docs_dir").String(), "docs")))
+	if dir := config.Get("theme", "custom_dir").String(); dir != "" {
+		m.themeDir = project.Join(env.Dir, dir)
+	}
 	m.addPlugins(config.Get("plugins"))
 	m.Markdown = &pymarkdown.Site{
 		Project:    env.Project,
@@ -45,6 +49,27 @@ func Open(env plan.Env) (*Site, error) {
 		Hooks:      config.Get("hooks").Exists(),
 	}
 	return m, nil
+}
+
+// AssetDirs lists the folders whose files are copied to the site: the pages' and the theme's own.
+func (m *Site) AssetDirs() []string {
+	if m.themeDir == "" {
+		return []string{m.DocsDir}
+	}
+	return []string{m.DocsDir, m.themeDir}
+}
+
+// ThemeLink starts a link from the page's address if it names a file of the theme as one beside the page.
+func (m *Site) ThemeLink(from *plan.Doc, destination string) string {
+	name := destination[:strings.IndexAny(destination+"#", "#?")]
+	if m.themeDir == "" || path.Ext(name) == "" || project.IsMarkdown(name) || path.IsAbs(name) || strings.Contains(name, ":") {
+		return destination
+	}
+	rel := path.Join(path.Dir(from.Rel), name)
+	if !m.env.Project.IsFile(project.Join(m.themeDir, rel)) || m.env.Project.IsFile(project.Join(m.DocsDir, rel)) {
+		return destination
+	}
+	return strings.Repeat("../", strings.Count(from.Route, "/")) + rel + destination[len(name):]
 }
 
 // AssetRoute follows the plugins that move files: out of the default language's folder, and from

@@ -37,6 +37,9 @@ func (p *page) snippets(text *source.Text) *source.Text {
 	var out source.Builder
 	out.Append(text)
 	for _, name := range appended.Strings() {
+		if slices.ContainsFunc(p.snippetBases(), func(base string) bool { return project.Join(base, name) == p.path }) {
+			continue // the appended file is a page too
+		}
 		markup.EndBlock(&out, "")
 		p.writeSnippet(&out, p.configPos(appended), name, "", false)
 	}
