@@ -91,7 +91,7 @@ func (x *expander) findFile(c *call, name string) string {
 	if file := x.beside(c, name); x.site.project.IsFile(file) {
 		return file
 	}
-	if file := x.site.project.Find(x.site.Dir, name, "assets/"+name, "static/"+name); file != "" {
+	if file := x.site.project.Find(x.site.Dir, name, "assets/"+name, "static/"+name, "includes/"+name); file != "" {
 		return file
 	}
 	for _, dir := range []string{x.page.Dir, "/", "includes", "examples"} {

@@ -195,8 +195,13 @@ func (c *call) tab() output {
 	return paragraphs(c.say(markup.Label(cmp.Or(label, language))), body)
 }
 
-// resource completes the name of a bundle's file, which Docsy lets authors cut short.
+// resource completes the name of a bundle's file, which Docsy lets authors cut short, and gives
+// the address of a file that is named by its place among the site's assets.
 func (x *expander) resource(name string) string {
+	if file, _ := url.PathUnescape(name); filepath.IsLocal(file) && !x.site.project.IsFile(filepath.Join(filepath.Dir(x.page.File), file)) &&
+		slices.ContainsFunc(x.site.StaticDirs(), func(dir string) bool { return x.site.project.IsFile(filepath.Join(dir, file)) }) {
+		return x.site.basePath() + name
+	}
 	if (x.page.leaf || x.page.Branch) && name != "" && !strings.ContainsAny(name, "/.") {
 		for _, file := range x.site.project.List(filepath.Dir(x.page.File)) {
 			if strings.Contains(file, name) && !project.IsMarkdown(file) {
@@ -209,7 +214,7 @@ func (x *expander) resource(name string) string {
 
 func (c *call) figure(file string) output {
 	args := c.Args
-	image := "!" + component.Link(args.Named("alt"), file)
+	image := "![" + args.Named("alt") + strings.TrimPrefix(component.Link("x", file), "[x")
 	if link := args.Named("link", "href"); link != "" {
 		image = component.Link(image, link)
 	}

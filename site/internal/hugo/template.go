@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	texttemplate "text/template"
+	"text/template/parse"
 
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
@@ -82,7 +84,11 @@ func newTemplate(text string, isHTML bool) *template {
 	t := &template{includes: readsFile().MatchString(text), showsCode: highlights().MatchString(text), isHTML: isHTML}
 	t.listsContent, t.standsAlone = rangesOverPages().MatchString(text), !strings.Contains(text, ".Inner")
 	if len(text) <= maxTemplateSize && !loopsOrCalls().MatchString(text) {
-		t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).Parse(text)
+		// A function that is not offered, such as errorf, matters only in a branch that is taken.
+		tree := &parse.Tree{Mode: parse.SkipFuncCheck}
+		if _, err := tree.Parse(text, "", "", map[string]*parse.Tree{}); err == nil {
+			t.parsed, _ = texttemplate.New("").Funcs(templateFunctions()).AddParseTree("", tree)
+		}
 	}
 	return t
 }
@@ -133,7 +139,7 @@ func templateFunctions() texttemplate.FuncMap {
 			}
 			return v
 		},
-		"trim": strings.Trim, "lower": strings.ToLower, "upper": strings.ToUpper,
+		"trim": strings.Trim, "lower": strings.ToLower, "upper": strings.ToUpper, "substr": substr,
 		"print":  func(args ...any) (string, error) { return sprintf(strings.Repeat("%v", len(args)), args...) },
 		"printf": sprintf,
 	}
@@ -144,6 +150,26 @@ func templateFunctions() texttemplate.FuncMap {
 		functions[name] = func(...any) (string, error) { return "", errors.ErrUnsupported }
 	}
 	return functions
+}
+
+// substr takes a start and perhaps a length, in characters. Each counts from the end if it is negative.
+func substr(text string, start any, length ...any) (string, error) {
+	letters := []rune(text)
+	for i, bound := range append([]any{start}, length...) {
+		n, err := strconv.Atoi(fmt.Sprint(bound))
+		if err != nil {
+			return "", err
+		}
+		if n < 0 {
+			n += len(letters)
+		}
+		if n = min(max(n, 0), len(letters)); i == 0 {
+			letters = letters[n:]
+		} else {
+			letters = letters[:n]
+		}
+	}
+	return string(letters), nil
 }
 
 // sprintf is printf for formats without widths or argument numbers, whose result is not too long.
