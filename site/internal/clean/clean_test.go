@@ -49,6 +49,8 @@ var cleanCases = []struct{ name, in, want string }{
 	{"anchor tags", "## A<a name=\"x\"></a>\n\n<a id='y'/>\n\n<a name=z>Text</a> <span id=\"s\"></span>on", "## A\n\nText on"},
 	{"anchor on a line of a paragraph", "a\n<a name=\"x\"></a>\nb", "a\nb"},
 	{"heading ids", "## A {#a}\n\n## B { #b .wide }\n\n## C {: #c}\n\n## Set {x}", "## A\n\n## B\n\n## C\n\n## Set {x}"},
+	{"permalink signs", "## A[&para;](#a) [↑](#top)\n\n## [#](#b \"(B)\") B\n\n## C [¶](#c) {#c}\n\n## The [#](#d) key\n\n## [¶](#e)", "## A\n\n## B\n\n## C\n\n## The [#](#d) key\n\n## [¶](#e)"},
+	{"final line breaks", "a<br>b <br><BR />\n\n- c\n  <br>\n- d", "a<br>b\n\n- c\n- d"},
 	{"unclosed fence", "````sh\na\n```", "````sh\na\n```\n````"},
 	{"fence that its quote ends", "> 1. ~~~\n>    a\n\nb", "> 1. ~~~\n>    a\n>    ~~~\n\nb"},
 	{"blank lines", "\n\na\n \n\n\nb\n\n```\nc\n\n\n\nd\n```\n\n\n", "a\n\nb\n\n```\nc\n\n\n\nd\n```"},

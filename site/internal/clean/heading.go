@@ -56,6 +56,7 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	}
 	start, end := lineStart(w.src, lines[0].Start), lines[len(lines)-1].Stop
 	above := w.takeAnchorsAbove(start)
+	w.dropPermalinks(n)
 	w.inlines(n)
 	id, textEnd := headingID(w.src[:end], lines[len(lines)-1].Start)
 	if textEnd < end {
@@ -84,6 +85,29 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	w.addHeading(Heading{Start: start, Level: n.Level, Text: text, Anchor: anchor})
 	w.names.pending = append(append(w.names.pending, above...), pendingAnchor{name: slug})
 	w.settleAnchors()
+}
+
+// dropPermalinks removes the links within the page that stand beside a heading's words as mere signs.
+func (w *walker) dropPermalinks(heading *ast.Heading) {
+	for n := heading.FirstChild(); n != nil && heading.FirstChild() != heading.LastChild(); {
+		link, isLink := n.(*ast.Link)
+		n = n.NextSibling()
+		if !isLink || link.Reference != nil || !strings.HasPrefix(link.Destination.Value(w.src), "#") {
+			continue
+		}
+		start, end := link.Pos(), indexFrom(w.src, max(link.Destination.Index().Stop, afterMark(link.Title)), ')')+1
+		next := skipWhile(w.src, end, func(c byte) bool { return c == ' ' })
+		isFirst, isLast := link.PreviousSibling() == nil, n == nil || w.src[next] == '{'
+		if sign := PlainText(w.src, link); sign == "¶" || sign == "🔗" || (isFirst || isLast) && (sign == "#" || sign == "↑") {
+			if isFirst {
+				end = next
+			} else if isLast {
+				start = len(bytes.TrimRight(w.src[:start], " "))
+			}
+			w.replace(start, end, "")
+			heading.RemoveChild(link)
+		}
+	}
 }
 
 func withoutBadges(text string, badges int) string {
