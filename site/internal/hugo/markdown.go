@@ -14,24 +14,39 @@ const attribute = `(?:[.#][\w:!/.-]+|[\w-]+=(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s{}
 
 var (
 	blockAttributes   = markup.Pattern(`^\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\}$`)
-	headingAttributes = markup.Pattern(`(?m)^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
+	headingAttributes = markup.Pattern(`^([ >*+-]*#+ .*?) *\{ *(` + attribute + `(?:[ ,]+` + attribute + `)*) *\} *$`)
 	fenceAttributes   = markup.Pattern("([^\\s{`~]*) *\\{(.*)\\} *$")
 )
 
 // plainMarkdown removes the attribute lists of Hugo's markdown.
 func (p *Page) plainMarkdown(text *source.Text) *source.Text {
 	text = markup.DropBlockAttributes(text, blockAttributes, markup.CalloutOf)
-	text = markup.ReplaceProse(text, "}\n", headingAttributes, func(m markup.Match) string {
-		if id := markup.ParseAttributes(m.Group(2)).ID; id != "" {
-			return m.Group(1) + " {#" + id + "}"
-		}
-		return m.Group(1)
-	})
-	text = plainFences(text)
+	text = plainFences(plainHeadings(text))
 	if p.Language.Config.Get("markup", "goldmark", "parser", "autoDefinitionTermID").True() {
 		text = anchorTerms(text)
 	}
 	return text
+}
+
+// plainHeadings keeps of a heading's attributes only the id.
+func plainHeadings(text *source.Text) *source.Text {
+	if !bytes.Contains(text.Bytes, []byte("}\n")) {
+		return text
+	}
+	out, code := text.Edit(), source.LazyCode(text.Bytes)
+	for at, line := range markup.Lines(text.Bytes) {
+		line = bytes.TrimSuffix(line, []byte("\n"))
+		if !bytes.HasSuffix(bytes.TrimRight(line, " "), []byte("}")) || !bytes.Contains(line, []byte("# ")) {
+			continue
+		}
+		if m := headingAttributes().FindSubmatch(line); m != nil && !code().Contains(at) {
+			out.Cut(at+len(m[1]), at+len(line))
+			if id := markup.ParseAttributes(string(m[2])).ID; id != "" {
+				out.WriteString(" {#" + id + "}")
+			}
+		}
+	}
+	return out.Text()
 }
 
 // plainFences keeps of a fence's attributes only the title or file name that it shows.

@@ -14,10 +14,11 @@ const attributes = `((?:"[^"\n]*"|\\\}|[^}\n])*)`
 
 var (
 	contentsList   = markup.Pattern(`(?m)^ *(?:[-*+]|\d+\.) .*\n? *\{: *toc\b.*\} *\n?`)
+	contentsMark   = markup.Pattern(`\{: *toc\b`)
 	comment        = markup.Pattern(`(?s)\{::comment\}.*?\{:/(?:comment)?\}`)
 	extension      = markup.Pattern(`\{::(?:nomarkdown|options|comment)\b[^}\n]*\}|\{:/(?:nomarkdown)?\}`)
 	blockList      = markup.Pattern(`^\{:` + attributes + `\}$`)
-	spanList       = markup.Pattern(`\\?\{:` + attributes + `\}`)
+	spanList       = markup.Pattern(`\{:` + attributes + `\}`)
 	htmlOpening    = markup.Pattern(`^ {0,3}<(div|table|dl|ul|ol|section|figure|details|nav|blockquote)[\s>]`)
 	spanAttributes = markup.Pattern(`^ *(?:[.#][\w-]|[\w-]+=|[\w-]+ *$|$)`)
 )
@@ -37,7 +38,7 @@ func (s *Site) Slug(heading string) string {
 // plainMarkdown removes kramdown's attribute lists and extensions, and its table of contents.
 func (s *Site) plainMarkdown(text *source.Text) *source.Text {
 	nothing := func(markup.Match) string { return "" }
-	text = markup.ReplaceProse(text, "toc", contentsList, nothing)
+	text = dropContents(text)
 	text = markup.ReplaceProse(text, "{::", comment, nothing)
 	text = markup.ReplaceProse(text, "{::", extension, nothing)
 	text = closeUpHTML(text)
@@ -45,13 +46,33 @@ func (s *Site) plainMarkdown(text *source.Text) *source.Text {
 	return markup.ReplaceProse(text, "{:", spanList, func(m markup.Match) string {
 		id := markup.ParseAttributes(m.Group(1)).ID
 		switch {
-		case m.Group(0)[0] == '\\' || !spanAttributes().MatchString(m.Group(1)):
+		case bytes.HasSuffix(text.Bytes[:m.Start], []byte(`\`)) || !spanAttributes().MatchString(m.Group(1)):
 			return m.Group(0)
 		case id != "" && m.Start > 0 && text.Bytes[m.Start-1] == ' ' && endsHeading(text.Bytes, m.End):
 			return "{#" + id + "}"
 		}
 		return markup.Anchor(id)
 	})
+}
+
+// dropContents removes the list that stands for the table of contents. Only the lines around its mark
+// are searched, since the pattern is slow.
+func dropContents(text *source.Text) *source.Text {
+	out, code := text.Edit(), source.LazyCode(text.Bytes)
+	searched := 0
+	for mark := range markup.Matches(text, contentsMark()) {
+		if mark.Start < searched || code().Contains(mark.Start) {
+			continue
+		}
+		own := max(bytes.LastIndexByte(text.Bytes[:mark.Start], '\n'), 0)
+		start := bytes.LastIndexByte(text.Bytes[:own], '\n') + 1
+		rest, _, _ := bytes.Cut(text.Bytes[mark.Start:], []byte("\n"))
+		searched = min(mark.Start+len(rest)+1, len(text.Bytes))
+		if list := contentsList().FindIndex(text.Bytes[start:searched]); list != nil {
+			out.Cut(start+list[0], start+list[1])
+		}
+	}
+	return out.Text()
 }
 
 // endsHeading reports whether offset is the end of a heading's line.
