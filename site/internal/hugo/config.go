@@ -30,6 +30,7 @@ type Site struct {
 	routes      map[string]*Page // the published pages, by route without a final slash
 	hasLinkHook func() bool
 	templates   func() map[string]func() *template // by the name of the shortcode
+	phrases     func() map[*Language]project.Value
 }
 
 // Language is one translation of the site, or the whole site if it has none.
@@ -91,7 +92,7 @@ func Open(p *project.Project, dir string, overrides project.Value) (*Site, error
 		return nil, err
 	}
 	s := &Site{Dir: dir, project: p, config: overrides.Over(config), routes: map[string]*Page{}}
-	s.hasLinkHook, s.templates = sync.OnceValue(s.findLinkHook), sync.OnceValue(s.findTemplates)
+	s.hasLinkHook, s.templates, s.phrases = sync.OnceValue(s.findLinkHook), sync.OnceValue(s.findTemplates), sync.OnceValue(s.readPhrases)
 	for _, pattern := range s.config.Get("ignoreFiles").List() {
 		re, err := regexp.Compile(pattern.String())
 		if err != nil {

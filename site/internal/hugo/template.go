@@ -104,7 +104,8 @@ func (t *template) run(x *expander, c *call) (text string, ok bool) {
 	}
 	var out boundedText
 	own, err := t.parsed.Clone()
-	if err != nil || own.Funcs(texttemplate.FuncMap{"site": func() any { return data.Site }}).Execute(&out, data) != nil {
+	ofPage := texttemplate.FuncMap{"site": func() any { return data.Site }, "i18n": data.Site.translate, "T": data.Site.translate}
+	if err != nil || own.Funcs(ofPage).Execute(&out, data) != nil {
 		return "", false
 	}
 	text = strings.ReplaceAll(out.String(), "<no value>", "")
@@ -131,7 +132,6 @@ func (b *boundedText) Write(p []byte) (int, error) {
 
 func templateFunctions() texttemplate.FuncMap {
 	functions := texttemplate.FuncMap{
-		"site": func() any { return nil }, // set for each run
 		"hugo": func() any { return templateBuild{IsProduction: true, Environment: environment} },
 		"default": func(fallback, v any) any {
 			if v == nil || v == "" {
@@ -229,6 +229,33 @@ func (t templateSite) BuildDrafts() bool { return t.language.Config.Get("buildDr
 func (t templateSite) Title() string     { return t.language.Config.Get("title").String() }
 func (t templateSite) BaseURL() string   { return t.site.BaseURL() }
 func (t templateSite) Params() any       { return t.language.params() }
+
+// translate looks a phrase up in the tables of the page's language, and then of the site's own.
+func (t templateSite) translate(key string) (string, error) {
+	for _, l := range []*Language{t.language, t.site.Languages[0]} {
+		if phrase := t.site.phrases()[l].Get(key); phrase.Exists() {
+			if text := cmp.Or(phrase.String(), phrase.Get("other").String()); !strings.Contains(text, "{{") {
+				return text, nil
+			}
+			break
+		}
+	}
+	return "", errors.ErrUnsupported
+}
+
+// readPhrases reads each language's translation tables: the project's, on top of its themes'.
+func (s *Site) readPhrases() map[*Language]project.Value {
+	phrases := map[*Language]project.Value{}
+	for _, dir := range append([]string{s.Dir}, s.themes...) {
+		for _, l := range s.Languages {
+			if file := s.project.Find(filepath.Join(dir, "i18n"), configNames(l.Code)...); file != "" {
+				table, _ := s.project.ReadConfig(file)
+				phrases[l] = phrases[l].Over(table)
+			}
+		}
+	}
+	return phrases
+}
 
 // plain converts parameters for a template, which may spell their names in lower case too.
 func plain(v project.Value) any {
