@@ -129,7 +129,7 @@ func placeTerraformPage(doc *plan.Doc) {
 		place.kind--
 	}
 	switch {
-	case place.subcategory == "" || place.kind < 0:
+	case place.subcategory == "" || place.kind < 0 || place.kind == 0 && strings.EqualFold(place.subcategory, doc.Group[0]):
 		place.subcategory = ""
 	case place.kind == 0:
 		doc.Group = append(doc.Group, place.subcategory)
