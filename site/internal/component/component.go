@@ -121,14 +121,33 @@ func (c *converter) interpolateFences(text *source.Text) *source.Text {
 
 // nested converts a title, or markup that a script made, in the scope of the page.
 func (c *converter) nested(text *source.Text, syntax Syntax) *source.Text {
+	c.within(text, syntax, func(inner *converter, nodes []*node) { text = inner.join(nodes) })
+	return text
+}
+
+// within hands the nodes of such markup to use, unless it is nested too deeply.
+func (c *converter) within(text *source.Text, syntax Syntax, use func(*converter, []*node)) {
 	if c.depth > maxDepth {
-		return text
+		return
 	}
 	c.depth++
 	defer func() { c.depth-- }()
 	inner := *c
 	inner.Syntax, inner.source = syntax, text
-	return inner.join(inner.tree(inner.scan()))
+	use(&inner, inner.tree(inner.scan()))
+}
+
+// each visits nodes, and in the place of an expression the nodes of the markup that it makes.
+func (c *converter) each(nodes []*node, visit func(*converter, *node)) {
+	for _, n := range nodes {
+		if n.kind == expressionNode && c.Syntax == MDX {
+			if made, ok := c.evaluate(bytes.TrimSpace(c.bytes(n.inner))); ok {
+				c.within(c.text(n, made), HTML, func(inner *converter, nodes []*node) { inner.each(nodes, visit) })
+				continue
+			}
+		}
+		visit(c, n)
+	}
 }
 
 func (c *converter) scope() *jsconfig.Scope {

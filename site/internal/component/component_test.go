@@ -68,6 +68,10 @@ var conversions = []struct {
 	{MDX, "<Fragment set:html={'<pre>a &lt; <b>b</b><br/>c</pre>'} />\n\nd <code set:text=\"<e>\" />", "´´´\na < b\nc\n´´´\n\nd ´<e>´"},
 	{MDX, "<p dangerouslySetInnerHTML={{__html: 'a <i>b</i>'}} /><script set:html=\"c\" />", "a *b*"},
 	{Vue, "<a href=\"/a\" v-html=\"'<b>b</b>'\"></a> <span v-text=\"'{{ c }}'\" /><span v-html=\"d\" />", "[**b**](/a) {{ c }}"},
+	{MDX, "<table><tr>{['a', 'b'].map(x => <th>{x}</th>)}</tr>{/* c */}\n{[1, 2].map(x => <tr><td>{x}</td><td>d</td></tr>)}</table>", "| a | b |\n| --- | --- |\n| 1 | d |\n| 2 | d |"},
+	{MDX, "<LiveCode className=\"language-js\">\n  {´if (a)\n  b(<c>)´}\n</LiveCode>", "´´´js\nif (a)\n  b(<c>)\n´´´"},
+	{MDX, "<Commands npm={´npm i a\n  cd b´} bun=\"bun add a\" />", "´´´\n# npm\nnpm i a\ncd b\n# bun\nbun add a\n´´´"},
+	{MDX, "<Heading as=\"h2\" children={'A'}>\n</Heading>\n\n<Route method={'get'} path={'/kilns'}>\n</Route>", "## A\n\nGET /kilns"},
 	{Vue, "A\n\n<!-- B\n\n## C <Badge text=\"d\" /> -->", "A"},
 	{MDX, "## A <Badge text=\"b\" />\n# C <Badge text=\"d\" />\n## E {#f}", "## A (b) {#a-}\n# C (d) {#c- .docgen-badge}\n## E {#f}"},
 

@@ -88,10 +88,7 @@ func (c *converter) givenContent(n *node) string {
 
 // filled writes an element as it would be with content between its tags.
 func (c *converter) filled(w *writer, n *node, content string) {
-	tag := "<" + n.name
-	for _, name := range []string{"id", "href"} {
-		tag += " " + name + `="` + html.EscapeString(c.attribute(n, name)) + `"`
-	}
+	tag := "<" + n.name + ` id="` + html.EscapeString(c.attribute(n, "id")) + `" href="` + html.EscapeString(c.attribute(n, "href")) + `"`
 	text := reindent(c.nested(c.text(n, tag+">"+content+"</"+n.name+">"), HTML))
 	if roleOf(n.name) == roleBlock {
 		w.block(text)

@@ -15,6 +15,8 @@ import (
 // identifiers matches names, with the quote or colon that shows that one is not a variable.
 var identifiers = markup.Pattern(`['"./]?[\w$]+:?`)
 
+var margins = markup.Pattern(`\n[ \t]+`)
+
 // component writes a tag that is not HTML.
 func (c *converter) component(w *writer, n *node) {
 	if text := c.defined(n); text != nil {
@@ -44,7 +46,8 @@ func (c *converter) component(w *writer, n *node) {
 		w.block(c.fence(n, cmp.Or(c.attribute(n, "code"), c.codeChildren(n))))
 	case "heading":
 		level, _ := strconv.Atoi(strings.TrimPrefix(c.attribute(n, "as", "level"), "h"))
-		w.block(c.text(n, heading(min(max(level, 2), 6), oneLine(c.body(n)), c.attribute(n, "id"))))
+		text := cmp.Or(oneLine(c.body(n)), c.shown(n, c.value(n, "children")))
+		w.block(c.text(n, heading(min(max(level, 2), 6), text, c.attribute(n, "id"))))
 	case "badge":
 		c.badge(w, n, c.attribute(n, "text"))
 	case "image", "picture", "themedimage":
@@ -152,6 +155,14 @@ func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
 		}
 	case "code":
 		to.code = text
+	case "npm", "yarn", "pnpm", "bun", "deno":
+		if strings.Contains(text, " ") { // a command, and not a package's name
+			to.code += "# " + name + "\n" + margins().ReplaceAllString(strings.TrimSpace(text), "\n") + "\n"
+		}
+	case "method":
+		if path := c.attribute(n, "path", "endpoint"); text != "" && path != "" {
+			to.details = append(to.details, Escape(strings.ToUpper(text)+" "+path))
+		}
 	case "version", "since", "default", "defaultvalue", "number", "filename", "file-name":
 		if text != "" {
 			to.details = append(to.details, name+": "+Escape(text))
@@ -194,10 +205,29 @@ func (d card) line() string {
 	return head + ": " + details
 }
 
+// showsCode reports whether a component holds only an expression, which is a file's raw text, or
+// else code by the component's name or language.
+func (c *converter) showsCode(n *node) bool {
+	held := slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return isBlank(c.bytes(span{child.start, child.end})) })
+	if len(held) != 1 || held[0].kind != expressionNode || c.Syntax != MDX {
+		return false
+	}
+	script := bytes.TrimSpace(c.bytes(held[0].inner))
+	if name, path := c.scope().Import(string(script)); strings.Contains(name, "raw-loader") || strings.HasSuffix(name, "?raw") {
+		file, _, _ := strings.Cut(cmp.Or(path, name), "?")
+		return !project.IsMarkdown(file)
+	}
+	return bytes.HasPrefix(script, []byte("`")) && bytes.Contains(script, []byte("\n")) && (strings.Contains(n.name, "Code") || n.has("language"))
+}
+
 // unknown keeps a component's text, and the attributes that a reader is likely to see.
 func (c *converter) unknown(w *writer, n *node) {
 	if strings.HasSuffix(n.name, "Icon") && len(n.children) == 0 {
 		c.drop(w, n)
+		return
+	}
+	if c.showsCode(n) {
+		w.block(c.fence(n, c.codeChildren(n)))
 		return
 	}
 	d := c.cardOf(n)

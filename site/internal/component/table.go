@@ -35,7 +35,7 @@ func (c *converter) table(n *node) *source.Text {
 // rows collects the rows among nodes, and writes what else there is, such as a caption.
 func (c *converter) rows(w *writer, nodes []*node) [][]cell {
 	var rows [][]cell
-	for _, n := range nodes {
+	c.each(nodes, func(c *converter, n *node) {
 		switch n.name {
 		case "thead", "tbody", "tfoot":
 			rows = append(rows, c.rows(w, n.children)...)
@@ -44,20 +44,20 @@ func (c *converter) rows(w *writer, nodes []*node) [][]cell {
 		default:
 			w.block(reindent(c.join([]*node{n})))
 		}
-	}
+	})
 	return rows
 }
 
 func (c *converter) cells(row *node) []cell {
 	var cells []cell
-	for _, n := range row.children {
+	c.each(row.children, func(c *converter, n *node) {
 		text := reindent(c.join([]*node{n}))
 		if len(text.Bytes) > 0 || n.name == "td" || n.name == "th" {
 			columns, _ := strconv.Atoi(c.attribute(n, "colspan"))
 			rows, _ := strconv.Atoi(c.attribute(n, "rowspan"))
 			cells = append(cells, cell{text, min(max(columns, 1), maxColumns), rows})
 		}
-	}
+	})
 	return cells
 }
 
