@@ -12,6 +12,7 @@ import (
 	"docgen/internal/diag"
 	"docgen/site/internal/bookmarkdown"
 	"docgen/site/internal/component"
+	"docgen/site/internal/markup"
 	"docgen/site/internal/plan"
 	"docgen/site/internal/project"
 	"docgen/site/internal/source"
@@ -142,5 +143,5 @@ func (b *mdbookSite) addRedirects(byRoute map[string]*plan.Doc) {
 }
 
 func (b *mdbookSite) Expand(doc *plan.Doc, body *source.Text) *source.Text {
-	return component.FlattenHTML(b.markdown.Convert(doc.Path, body))
+	return component.FlattenHTML(markup.OutdentFootnotes(b.markdown.Convert(doc.Path, body)))
 }

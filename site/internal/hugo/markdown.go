@@ -20,7 +20,7 @@ var (
 
 // plainMarkdown removes the attribute lists of Hugo's markdown.
 func (p *Page) plainMarkdown(text *source.Text) *source.Text {
-	text = markup.DropBlockAttributes(text, blockAttributes, markup.CalloutOf)
+	text = markup.DropBlockAttributes(markup.OutdentFootnotes(text), blockAttributes, markup.CalloutOf)
 	text = plainFences(plainHeadings(text))
 	if p.Language.Config.Get("markup", "goldmark", "parser", "autoDefinitionTermID").True() {
 		text = anchorTerms(text)

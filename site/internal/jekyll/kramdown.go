@@ -38,7 +38,7 @@ func (s *Site) Slug(heading string) string {
 // plainMarkdown removes kramdown's attribute lists and extensions, and its table of contents.
 func (s *Site) plainMarkdown(text *source.Text) *source.Text {
 	nothing := func(markup.Match) string { return "" }
-	text = dropContents(text)
+	text = dropContents(markup.OutdentFootnotes(text))
 	text = markup.ReplaceProse(text, "{::", comment, nothing)
 	text = markup.ReplaceProse(text, "{::", extension, nothing)
 	text = closeUpHTML(text)
