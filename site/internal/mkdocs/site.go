@@ -45,10 +45,35 @@ func Open(env plan.Env) (*Site, error) {
 		DocsDir:    m.DocsDir,
 		Extensions: readExtensions(config.Get("markdown_extensions")),
 		Plugins:    m.plugins,
-		Variables:  config.Get("extra").Over(project.ValueOf(map[string]any{"config": config, "extra": config.Get("extra")})),
+		Variables:  m.extraData().Over(config.Get("extra")).Over(project.ValueOf(map[string]any{"config": config, "extra": config.Get("extra")})),
 		Hooks:      config.Get("hooks").Exists(),
 	}
 	return m, nil
+}
+
+// extraData reads the data files of the markdownextradata plugin, each under the parts of its path.
+func (m *Site) extraData() project.Value {
+	if !m.Uses("markdownextradata") {
+		return project.Value{}
+	}
+	data := map[string]any{}
+	for dir := range strings.SplitSeq(cmp.Or(m.plugins["markdownextradata"].Get("data").String(), "_data,"+project.Join(m.DocsDir, "_data")), ",") {
+		files, _ := m.env.Project.Walk(project.Join(m.env.Dir, dir), func(e project.Entry) bool {
+			return e.Dir || project.HasExtension(e.Rel, ".yml", ".yaml", ".json")
+		})
+		for _, file := range files {
+			folder, keys := data, strings.Split(strings.TrimSuffix(file.Rel, path.Ext(file.Rel)), "/")
+			for _, key := range keys[:len(keys)-1] {
+				inner, ok := folder[key].(map[string]any)
+				if !ok {
+					inner = map[string]any{}
+				}
+				folder[key], folder = inner, inner
+			}
+			folder[keys[len(keys)-1]], _ = m.env.Project.ReadConfig(file.Path) // its variables stay as written
+		}
+	}
+	return project.ValueOf(data)
 }
 
 // AssetDirs lists the folders whose files are copied to the site: the pages' and the theme's own.

@@ -3,6 +3,7 @@ package pymarkdown
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"docgen/internal/diag"
@@ -11,10 +12,15 @@ import (
 	"docgen/site/internal/source"
 )
 
+// jinjaName is a variable with its fields and subscripts.
+const jinjaName = `\w+(?:\.\w+|\[(?:'[^'\]]*'|"[^"\]]*"|\d+)\])*`
+
 var (
-	jinjaTag = markup.Pattern(`\{%[-+]?\s*(\w+)\s*((?:[^%{]|\{[^%]|%[^}])*?)\s*-?%\}|\{\{-?\s*([\w.]+)\s*-?\}\}|\{#\s[^{}]*#\}`)
+	jinjaKey      = markup.Pattern(`\w+|'[^']*'|"[^"]*"`)
+	jinjaVariable = markup.Pattern(`^` + jinjaName + `$`)
+	jinjaTag      = markup.Pattern(`\{%[-+]?\s*(\w+)\s*((?:[^%{]|\{[^%]|%[^}])*?)\s*-?%\}|\{\{-?\s*(` + jinjaName + `)\s*-?\}\}|\{#\s[^{}]*#\}`)
 	// A variable alone, negated, or compared with a string.
-	jinjaCondition  = markup.Pattern(`^(not +)?([\w.]+)(?: *([=!]=) *(` + quoted + `))?$`)
+	jinjaCondition  = markup.Pattern(`^(not +)?(` + jinjaName + `)(?: *([=!]=) *(` + quoted + `))?$`)
 	jinjaAssignment = markup.Pattern(`(?s)^(\w+)\s*=\s*(.*)$`)
 	jinjaLiteral    = markup.Pattern(`^(?:` + quoted + `|-?[\d.]+|[tT]rue|[fF]alse)$`)
 )
@@ -23,6 +29,7 @@ var (
 // includes, raw text and comments. A block that it cannot work out is left out, since readers may not see it.
 func (p *page) macros(text *source.Text) *source.Text {
 	options, on := p.Plugins["macros"]
+	on = on || p.hasPlugin("markdownextradata")
 	render := p.front.Get("render_macros")
 	if !on && !p.on("zensical.extensions.macros") || render.False() || !render.True() && options.Get("render_by_default").False() ||
 		!bytes.Contains(text.Bytes, []byte("{")) {
@@ -138,20 +145,38 @@ func (t *template) assign(assignment string) {
 	case m == nil:
 	case jinjaLiteral().MatchString(m[2]):
 		t.assigned[m[1]] = project.ValueOf(unquote(m[2]))
-	default:
+	case jinjaVariable().MatchString(m[2]):
 		t.assigned[m[1]] = t.variable(m[2])
+	default:
+		t.assigned[m[1]] = project.Value{}
 	}
 }
 
 func (t *template) variable(name string) project.Value {
-	keys := strings.Split(strings.TrimPrefix(name, "page.meta."), ".")
-	for scope := t; scope != nil && !strings.HasPrefix(name, "page.meta."); scope = scope.outer {
+	name, ofPage := strings.CutPrefix(name, "page.meta.")
+	keys := jinjaKey().FindAllString(name, -1)
+	if keys == nil {
+		return project.Value{}
+	}
+	for scope := t; scope != nil && !ofPage; scope = scope.outer {
 		if value, ok := scope.assigned[keys[0]]; ok {
-			return value.Get(keys[1:]...)
+			return follow(value, keys[1:])
 		}
 	}
-	if value := t.front.Get(keys...); value.Exists() {
+	if value := follow(t.front, keys); value.Exists() {
 		return value
 	}
-	return t.Variables.Get(keys...)
+	return follow(t.Variables, keys)
+}
+
+// follow takes a value's fields, which may be quoted, and the items of its lists.
+func follow(v project.Value, keys []string) project.Value {
+	for _, key := range keys {
+		if i, err := strconv.Atoi(key); err == nil && v.Kind == project.List && i < len(v.List()) {
+			v = v.List()[i]
+		} else {
+			v = v.Get(unquote(key))
+		}
+	}
+	return v
 }
