@@ -98,6 +98,8 @@ type analyser struct {
 
 	nameScratch []name
 	linkScratch []link
+	keptNames   slab[name]
+	keptLinks   slab[link]
 }
 
 func (a *analyser) page(into *analysed, page *site.Page, passages []passage.Passage) {

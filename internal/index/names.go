@@ -70,7 +70,19 @@ func (a *analyser) names(meta *site.Meta) []name {
 	names = a.appendNames(names, File, file)
 	names = a.appendNames(names, Folder, strings.Join(append([]string{strings.ReplaceAll(folder, "/", " "), meta.Category}, meta.Group...), " "))
 	a.nameScratch = a.appendNames(names, Description, meta.Description)
-	return slices.Clone(a.nameScratch) // kept until the end, so without room to spare
+	return a.keptNames.keep(a.nameScratch)
+}
+
+// slab holds many short lists in few allocations, which spares the garbage collector a visit to each.
+type slab[T any] []T
+
+func (s *slab[T]) keep(list []T) []T {
+	const size = 8 << 10
+	if len(list) > cap(*s)-len(*s) {
+		*s = make([]T, 0, max(len(list), size))
+	}
+	*s = append(*s, list...)
+	return (*s)[len(*s)-len(list):]
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
@@ -85,13 +97,21 @@ func (a *analyser) appendNames(to []name, field Field, text string) []name {
 			if ref.form == analysis.Word {
 				words++
 			}
-			to = append(to, name{ref.number, field, base + ref.first, base + ref.last, ref.form == analysis.Word})
+			if field > File {
+				a.count(ref.number, InProse) // only whether it is there matters, so once is enough
+			} else {
+				to = append(to, name{ref.number, field, base + ref.first, base + ref.last, ref.form == analysis.Word})
+			}
 		}
 	}
-	if field > File {
-		return to
+	if field <= File {
+		return a.appendPairs(to, field, normalized, words)
 	}
-	return a.appendPairs(to, field, normalized, words)
+	var room [2 * mostNameWords]mention
+	for _, m := range a.flush(room[:0]) {
+		to = append(to, name{term: m.term, field: field})
+	}
+	return to
 }
 
 // appendPairs joins the neighbours among the first words of text, so that "keyvault" finds "Key Vault".
@@ -133,7 +153,7 @@ func (a *analyser) links(page *site.Page) []link {
 	}
 	slices.Sort(links)
 	a.linkScratch = slices.Compact(links)
-	return slices.Clone(a.linkScratch)
+	return a.keptLinks.keep(a.linkScratch)
 }
 
 // namePosting is a posting that still knows its term.
