@@ -122,14 +122,9 @@ func (l *starlightSite) language(locale string) string {
 }
 
 func (l *starlightSite) Arrange(docs []*plan.Doc) ([]*plan.Doc, error) {
-	for _, doc := range docs {
-		l.place(doc)
-	}
-	if l.Options.Field("prerenderConflictBehavior").Or("") != "error" {
-		l.OnePerAddress(docs, func(doc *plan.Doc) bool { return doc.Root == astroPages })
-	}
 	byLocale := map[string][]*plan.Doc{}
 	for _, doc := range docs {
+		l.place(doc)
 		scripted.DescribeByHero(doc)
 		locale := l.sortByLanguage(doc)
 		byLocale[locale] = append(byLocale[locale], doc)

@@ -116,9 +116,6 @@ func (d *Site) Arrange(files []*plan.Doc) ([]*plan.Doc, error) {
 		}
 		ordered = append(ordered, d.order(docs, c)...)
 	}
-	if d.Options.Field("onDuplicateRoutes").Or("") != "throw" {
-		d.OnePerAddress(ordered, func(doc *plan.Doc) bool { return pageData(doc).in.plugin != docsPlugin })
-	}
 	written := plan.ByRoute(slices.DeleteFunc(slices.Clone(ordered), IsGenerated))
 	ordered = slices.DeleteFunc(ordered, func(doc *plan.Doc) bool { return IsGenerated(doc) && written[plan.RouteKey(doc.Route)] != nil })
 	d.routes = plan.ByRoute(ordered)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-strftime"
-	"golang.org/x/text/language"
 
 	"docgen/site/internal/liquid"
 	"docgen/site/internal/markup"
@@ -128,7 +127,7 @@ func (s *Site) Serves(route string) bool {
 // translate notes the language of a page that names another one than the site's. The Polyglot
 // plugin publishes such a page below the language's code.
 func (s *Site) translate(p *Page) {
-	code := cmp.Or(p.Front.Get("lang").String(), folderLanguage(p))
+	code := p.Front.Get("lang").String()
 	own := s.Config.First("default_lang", "lang", "locale").String()
 	if listed := s.Config.Get("languages").Strings(); len(listed) > 0 {
 		own = cmp.Or(own, listed[0])
@@ -143,19 +142,4 @@ func (s *Site) translate(p *Page) {
 	if p.Language = code; s.polyglot && !inFolder {
 		p.Route = code + "/" + p.Route
 	}
-}
-
-// folderLanguage reads the key "language", which as often names a programming language. It counts
-// if it is the two-letter code of a human one, perhaps with a region, and the page's address starts with it.
-// Codes that are more often those of C#, TypeScript, the shell and ML do not.
-func folderLanguage(p *Page) string {
-	code := p.Front.Get("language").String()
-	primary, _, _ := strings.Cut(code, "-")
-	if len(primary) != 2 || !strings.HasPrefix(p.Route, code+"/") || slices.Contains([]string{"cs", "ts", "sh", "ml"}, code) {
-		return ""
-	}
-	if _, err := language.ParseBase(primary); err != nil {
-		return ""
-	}
-	return code
 }

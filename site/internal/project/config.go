@@ -87,7 +87,7 @@ func (f *syntaxFault) fix() string {
 func decodeYAML(data []byte, above int) (Value, *syntaxFault) {
 	var doc yaml.Node
 	err := yaml.Unmarshal(data, &doc)
-	if err != nil && bytes.ContainsAny(data, "\t\u00A0@`|>\"") && yaml.Unmarshal(quoteReserved(mendValues(withPlainSpaces(data))), &doc) == nil {
+	if err != nil && bytes.ContainsAny(data, "\t\u00A0") && yaml.Unmarshal(withPlainSpaces(data), &doc) == nil {
 		err = nil
 	}
 	if err != nil {
@@ -125,53 +125,6 @@ func withPlainSpaces(data []byte) []byte {
 	}
 	return out
 }
-
-// quoteReserved puts quotes around each top-level value that starts with "@" or "`", as the names of
-// packages and commands do. YAML reserves the two and gives them no meaning. Likewise for text on
-// the line of a block's mark, as in "|- Text". A value that may hold a further key is left to fail.
-func quoteReserved(data []byte) []byte {
-	var out []byte
-	for line := range bytes.Lines(data) {
-		key, value, _ := bytes.Cut(line, []byte(": "))
-		value = bytes.TrimSpace(value)
-		reserved := bytes.IndexAny(value, "@`") == 0
-		mark, text, _ := bytes.Cut(value, []byte(" "))
-		if text = bytes.TrimSpace(text); isBlockMark(mark) && len(text) > 0 && text[0] != '#' {
-			value, reserved = text, true
-		}
-		if line[0] != ' ' && reserved && !bytes.Contains(value, []byte(": ")) {
-			line = fmt.Appendf(nil, "%s: '%s'\n", key, bytes.ReplaceAll(value, []byte("'"), []byte("''")))
-		}
-		out = append(out, line...)
-	}
-	return out
-}
-
-// mendValues indents the text below a block's mark, and closes a quote that is still open when the
-// next key comes. A line that may set a key is never taken into a value.
-func mendValues(data []byte) []byte {
-	var out []byte
-	inBlock, inQuote := false, false
-	for line := range bytes.Lines(data) {
-		isKey := line[0] != ' ' && keyLine().Match(line)
-		switch {
-		case isKey && inQuote:
-			out = append(bytes.TrimRight(out, " \n"), "\"\n"...)
-		case line[0] == ' ':
-			inBlock = false // its author does indent
-		case !isKey && inBlock && line[0] != '#' && !bytes.Contains(line, []byte(": ")):
-			out = append(out, "  "...)
-		}
-		inQuote = false
-		if _, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": ")); isKey {
-			inBlock, inQuote = isBlockMark(value), bytes.LastIndexByte(value, '"') == 0
-		}
-		out = append(out, line...)
-	}
-	return out
-}
-
-func isBlockMark(s []byte) bool { return bytes.IndexAny(s, "|>") == 0 && len(s) <= len("|-") }
 
 type yamlConverter struct {
 	above                 int

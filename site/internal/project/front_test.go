@@ -32,38 +32,6 @@ func TestSplitFront(t *testing.T) {
 	}
 }
 
-func TestValuesThatStartWithAReservedMark(t *testing.T) {
-	front, _, err := split("---\ntitle:  @kiln/core\ndescription: `fire` a potter's work\ndraft: true\n---\n")
-	if err != nil || front.Get("title").String() != "@kiln/core" || front.Get("description").String() != "`fire` a potter's work" || !front.Get("draft").True() {
-		t.Errorf("got %v, %v", front, err)
-	}
-	if _, _, err := split("---\ntitle: @kiln/core draft: true\n---\n"); err == nil {
-		t.Error("a key was taken for part of a value")
-	}
-}
-
-func TestTextOnTheLineOfABlockMark(t *testing.T) {
-	front, _, err := split("---\ntitle: >- # a remark\n  Kiln\ndescription: |- Fires a pot.\ndraft: true\n---\n")
-	if err != nil || front.Get("title").String() != "Kiln" || front.Get("description").String() != "Fires a pot." || !front.Get("draft").True() {
-		t.Errorf("got %v, %v", front, err)
-	}
-	if _, _, err := split("---\ntitle: | Kiln draft: true\n---\n"); err == nil {
-		t.Error("a key was taken for part of a value")
-	}
-}
-
-func TestValuesThatRunIntoTheNextKey(t *testing.T) {
-	front, _, err := split("---\ntitle: \"Kiln: oven\nid: \"o\"\ndescription: |-\nFires\na pot.\ndraft: true\n---\n")
-	if err != nil || front.Get("title").String() != "Kiln: oven" || front.Get("description").String() != "Fires\na pot." || !front.Get("draft").True() {
-		t.Errorf("got %v, %v", front, err)
-	}
-	for _, block := range []string{"title: |\n  Kiln\ndraft true", "title: |\nKiln\ndraft = true"} {
-		if _, _, err := split("---\n" + block + "\n---\n"); err == nil {
-			t.Errorf("in %q a key was taken for part of a value", block)
-		}
-	}
-}
-
 func TestRunawayFrontMatter(t *testing.T) {
 	bomb := []string{"a: &a [x, x, x, x, x, x, x, x]"}
 	for c := 'b'; c <= 'z'; c++ {

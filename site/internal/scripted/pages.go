@@ -2,11 +2,8 @@ package scripted
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
-	"docgen/internal/diag"
 	"docgen/site/internal/component"
 	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
@@ -36,39 +33,6 @@ func (b *SidebarBudget) Items(list jsconfig.Value, depth int) []jsconfig.Value {
 	items := list.Items()
 	*b += SidebarBudget(len(items))
 	return items
-}
-
-// OnePerAddress leaves out, with a warning, each page whose address another takes. A page that
-// stands alone takes it from one of a collection. Otherwise the file that is read last does, and a
-// folder's files are read before its subfolders'.
-func (s *Base) OnePerAddress(docs []*plan.Doc, standsAlone func(*plan.Doc) bool) {
-	rank := func(doc *plan.Doc) int {
-		if standsAlone(doc) {
-			return 1
-		}
-		return 0
-	}
-	byRoute := make(map[string][]*plan.Doc, len(docs))
-	for _, doc := range docs {
-		if doc.Hidden == "" && doc.Path != "" {
-			byRoute[doc.Route] = append(byRoute[doc.Route], doc)
-		}
-	}
-	for route, rivals := range byRoute {
-		shown := slices.MaxFunc(rivals, func(a, b *plan.Doc) int {
-			return cmp.Or(rank(a)-rank(b), strings.Count(a.Rel, "/")-strings.Count(b.Rel, "/"), strings.Compare(a.Path, b.Path))
-		})
-		for _, doc := range rivals {
-			if doc != shown {
-				doc.Hide("duplicate")
-				s.Report(diag.Finding{
-					Pos:  s.Project.Pos(doc.Path, doc.Front.First("slug", "id").Line),
-					Text: fmt.Sprintf("the page is left out, since %s has its address %q too", s.Project.Name(shown.Path), "/"+route),
-					Fix:  "rename, move or exclude one of them",
-				})
-			}
-		}
-	}
 }
 
 // DescribeByHero lets the tagline of a home page stand in for its description.
