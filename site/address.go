@@ -108,6 +108,7 @@ func (s *Site) settleAddresses() {
 	}
 }
 
+// foldCase errs toward equal, since disks differ: unlike [project.FoldCase], it takes "ı" for "i".
 func foldCase(s string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
 }

@@ -251,6 +251,9 @@ func (l *linker) anchor(to *entry, ref reference) string {
 	if !ok {
 		anchor, ok = anchors.Find(strings.ToLower(ref.fragment))
 	}
+	if !ok { // VitePress takes Korean syllables apart
+		anchor, ok = anchors.Find(norm.NFD.String(ref.fragment))
+	}
 	if !ok && l.rules.TermAnchors {
 		anchor, ok = l.termAnchorsOf(to).Find(ref.fragment)
 	}

@@ -69,6 +69,14 @@ func TestLinksByAddress(t *testing.T) {
 	equal(t, b.warnings(), []string{`content/clay/a.md:6: broken link "/m/clay/mxi/": no such page or file; did you mean "/m/clay/mix/"?`})
 }
 
+func TestLinksToDecomposedAnchors(t *testing.T) {
+	const composed, apart = "\uAC00\uB9C8", "\u1100\u1161\u1106\u1161"
+	enter(t, files{".vitepress/config.js": "export default {}", "a.md": "# A\n\n[x](#" + apart + ") [x](#" + composed + ")\n\n## " + composed})
+	b := build(t, ".", Options{})
+	equal(t, strings.Count(b.text("a"), "(#"+apart+")"), 2)
+	equal(t, b.warnings(), []string{""})
+}
+
 func TestLinksToTerraformArguments(t *testing.T) {
 	enter(t, files{
 		"r/oven.html.markdown": "# kiln_oven\n\n## Arguments\n\n* `name` - A.\n* `timeouts` - B.\n\n`other`\n\n## Timeouts\n\n- `name` - C.\n  - `max_heat` - D.",
