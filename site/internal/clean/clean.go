@@ -117,7 +117,6 @@ func (w *walker) block(n ast.Node, depth int) {
 	switch n := n.(type) {
 	case *ast.Paragraph:
 		w.term(n)
-		w.dropFinalBreaks(n)
 		w.inlines(n)
 	case *tables.TableCell:
 		w.inlines(n)

@@ -56,13 +56,15 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	}
 	start, end := lineStart(w.src, lines[0].Start), lines[len(lines)-1].Stop
 	above := w.takeAnchorsAbove(start)
-	w.dropPermalinks(n)
-	w.inlines(n)
 	id, textEnd := headingID(w.src[:end], lines[len(lines)-1].Start)
+	text, visible := plainText(w.src, n, textEnd) // a generator makes the anchor from the signs too
+	if len(lines) == 1 && w.dropPermalinks(n, textEnd) {
+		text, _ = plainText(w.src, n, textEnd)
+	}
+	w.inlines(n)
 	if textEnd < end {
 		w.replace(textEnd, len(bytes.TrimRight(w.src[:end], "\n")), "")
 	}
-	text, visible := plainText(w.src, n, textEnd)
 	text = withoutBadges(text, bytes.Count(w.src[textEnd:end], []byte(source.BadgeClass)))
 	slug := ""
 	if id == "" {
@@ -87,27 +89,29 @@ func (w *walker) heading(n *ast.Heading, top bool) {
 	w.settleAnchors()
 }
 
-// dropPermalinks removes the links within the page that stand beside a heading's words as mere signs.
-func (w *walker) dropPermalinks(heading *ast.Heading) {
-	for n := heading.FirstChild(); n != nil && heading.FirstChild() != heading.LastChild(); {
-		link, isLink := n.(*ast.Link)
-		n = n.NextSibling()
-		if !isLink || link.Reference != nil || !strings.HasPrefix(link.Destination.Value(w.src), "#") {
-			continue
+// dropPermalinks removes the signs that follow a heading's words, up to end, and reports whether it had any.
+func (w *walker) dropPermalinks(heading *ast.Heading, end int) bool {
+	start := end
+	for n := heading.LastChild(); n != heading.FirstChild(); {
+		previous := n.PreviousSibling()
+		if w.isPermalink(n) && n.Pos() < end {
+			start = n.Pos()
+			heading.RemoveChild(n)
+		} else if _, isText := n.(*ast.Text); !isText || n.Pos() < start && !util.IsBlank(w.src[n.Pos():start]) {
+			break
 		}
-		start, end := link.Pos(), indexFrom(w.src, max(link.Destination.Index().Stop, afterMark(link.Title)), ')')+1
-		next := skipWhile(w.src, end, func(c byte) bool { return c == ' ' })
-		isFirst, isLast := link.PreviousSibling() == nil, n == nil || w.src[next] == '{'
-		if sign := PlainText(w.src, link); sign == "¶" || sign == "🔗" || (isFirst || isLast) && (sign == "#" || sign == "↑") {
-			if isFirst {
-				end = next
-			} else if isLast {
-				start = len(bytes.TrimRight(w.src[:start], " "))
-			}
-			w.replace(start, end, "")
-			heading.RemoveChild(link)
-		}
+		n = previous
 	}
+	if start < end {
+		w.replace(len(bytes.TrimRight(w.src[:start], " ")), len(bytes.TrimRight(w.src[:end], "\n")), "")
+	}
+	return start < end
+}
+
+// isPermalink reports whether n is a link within the page that shows a mere sign.
+func (w *walker) isPermalink(n ast.Node) bool {
+	link, ok := n.(*ast.Link)
+	return ok && strings.HasPrefix(link.Destination.Value(w.src), "#") && slices.Contains([]string{"¶", "🔗", "↑"}, PlainText(w.src, link))
 }
 
 func withoutBadges(text string, badges int) string {

@@ -88,24 +88,6 @@ func (w *walker) rawHTML(n *ast.RawHTML) {
 	}
 }
 
-// dropFinalBreaks removes each <br> that ends a paragraph, and so breaks nothing.
-func (w *walker) dropFinalBreaks(paragraph ast.Node) {
-	start, end := 0, 0
-	for {
-		n, ok := paragraph.LastChild().(*ast.RawHTML)
-		if !ok || n.Value.IsOwned() || n.PreviousSibling() == nil || !isBreak(n.Value.Bytes(w.src)) {
-			break
-		}
-		start, end = n.Value.Index().Start, max(end, n.Value.Index().Stop)
-		paragraph.RemoveChild(n)
-	}
-	if start < end {
-		w.remove(start, end, true)
-	}
-}
-
-func isBreak(tag []byte) bool { return bytes.EqualFold(bytes.Trim(tag, "</ >"), []byte("br")) }
-
 func enclosingBlock(n ast.Node) ast.BlockNode {
 	for {
 		if block, ok := n.(ast.BlockNode); ok {

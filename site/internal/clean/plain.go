@@ -133,7 +133,7 @@ func (p *flattener) words(n *ast.Text) {
 func (p *flattener) tag(raw []byte) {
 	name := bytes.Trim(raw, "<>")
 	switch {
-	case isBreak(raw):
+	case bytes.EqualFold(bytes.TrimRight(name, "/ "), []byte("br")):
 		p.text.WriteByte(' ')
 	case !bytes.ContainsAny(name, "/=!") && atom.Lookup(name) == 0:
 		p.metUnknownTag = true
