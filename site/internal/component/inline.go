@@ -41,11 +41,22 @@ func Escape(text string) string {
 
 // Link returns a markdown link. Without a destination it is only its text.
 func Link(text, destination string) string {
-	destination = strings.TrimSpace(destination)
-	if destination == "" || destination == "#" || strings.HasPrefix(strings.ToLower(destination), "javascript:") {
+	if destination = strings.TrimSpace(destination); leadsNowhere(destination) {
 		return text
 	}
 	return "[" + cmp.Or(text, Escape(destination)) + "](" + destinationEncoder().Replace(destination) + ")"
+}
+
+// Image returns a markdown image with alt as plain text. Without an address to follow it is only that text.
+func Image(alt, address string) string {
+	if address = strings.TrimSpace(address); leadsNowhere(address) || strings.HasPrefix(address, "data:") {
+		return Escape(alt)
+	}
+	return "![" + Escape(alt) + "](" + destinationEncoder().Replace(address) + ")"
+}
+
+func leadsNowhere(destination string) bool {
+	return destination == "" || destination == "#" || strings.HasPrefix(strings.ToLower(destination), "javascript:")
 }
 
 func (c *converter) inlineElement(w *writer, n *node) {
@@ -177,11 +188,7 @@ func (c *converter) link(w *writer, n *node, destination string) {
 }
 
 func (c *converter) image(w *writer, n *node, address string) {
-	markdown := Escape(c.attribute(n, "alt", "title"))
-	if linked := Link("x", address); linked != "x" && !strings.HasPrefix(address, "data:") {
-		markdown = "![" + markdown + strings.TrimPrefix(linked, "[x")
-	}
-	c.around(w, n, markdown)
+	c.around(w, n, Image(c.attribute(n, "alt", "title"), address))
 }
 
 func (c *converter) media(w *writer, n *node) {

@@ -15,8 +15,6 @@ import (
 // identifiers matches names, with the quote or colon that shows that one is not a variable.
 var identifiers = markup.Pattern(`['"./]?[\w$]+:?`)
 
-var margins = markup.Pattern(`\n[ \t]+`)
-
 // component writes a tag that is not HTML.
 func (c *converter) component(w *writer, n *node) {
 	if text := c.defined(n); text != nil {
@@ -155,10 +153,6 @@ func (c *converter) add(to *card, n *node, name string, v jsconfig.Value) {
 		}
 	case "code":
 		to.code = text
-	case "npm", "yarn", "pnpm", "bun", "deno":
-		if strings.Contains(text, " ") { // a command, and not a package's name
-			to.code += "# " + name + "\n" + margins().ReplaceAllString(strings.TrimSpace(text), "\n") + "\n"
-		}
 	case "method":
 		if path := c.attribute(n, "path", "endpoint"); text != "" && path != "" {
 			to.details = append(to.details, Escape(strings.ToUpper(text)+" "+path))
@@ -226,13 +220,15 @@ func (c *converter) unknown(w *writer, n *node) {
 		c.drop(w, n)
 		return
 	}
-	if c.showsCode(n) {
-		w.block(c.fence(n, c.codeChildren(n)))
-		return
-	}
 	d := c.cardOf(n)
 	alone := w.startsBlock() && (c.endsLine(n.end) || c.endsLine(n.inner.start))
 	switch {
+	case c.showsCode(n):
+		if n.has("title") && d.destination == "" {
+			d.title = "" // the fence shows it
+		}
+		w.block(c.text(n, d.line()))
+		w.block(c.fence(n, c.codeChildren(n)))
 	case d.code != "":
 		w.block(c.fence(n, d.code))
 		w.block(c.body(n))

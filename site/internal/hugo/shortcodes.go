@@ -214,7 +214,7 @@ func (x *expander) resource(name string) string {
 
 func (c *call) figure(file string) output {
 	args := c.Args
-	image := "![" + args.Named("alt") + strings.TrimPrefix(component.Link("x", file), "[x")
+	image := component.Image(args.Named("alt"), file)
 	if link := args.Named("link", "href"); link != "" {
 		image = component.Link(image, link)
 	}

@@ -154,6 +154,9 @@ func templateFunctions() texttemplate.FuncMap {
 
 // substr takes a start and perhaps a length, in characters. Each counts from the end if it is negative.
 func substr(text string, start any, length ...any) (string, error) {
+	if strings.Contains(text, innerMark) {
+		return "", errors.ErrUnsupported // it would cut the mark, and not the content
+	}
 	letters := []rune(text)
 	for i, bound := range append([]any{start}, length...) {
 		n, err := strconv.Atoi(fmt.Sprint(bound))
