@@ -21,7 +21,7 @@ var (
 	jinjaTag      = markup.Pattern(`\{%[-+]?\s*(\w+)\s*((?:[^%{]|\{[^%]|%[^}])*?)\s*-?%\}|\{\{-?\s*(` + jinjaName + `)\s*-?\}\}|\{#\s[^{}]*#\}`)
 	// A variable alone, negated, or compared with a string.
 	jinjaCondition  = markup.Pattern(`^(not +)?(` + jinjaName + `)(?: *([=!]=) *(` + quoted + `))?$`)
-	jinjaAssignment = markup.Pattern(`(?s)^(\w+)\s*=\s*(.*)$`)
+	jinjaAssignment = markup.Pattern(`(?s)^([\w\s,]*)=?\s*(.*)$`)
 	jinjaLiteral    = markup.Pattern(`^(?:` + quoted + `|-?[\d.]+|[tT]rue|[fF]alse)$`)
 )
 
@@ -74,11 +74,16 @@ type template struct {
 type branch struct {
 	shown   bool
 	settled bool // no later branch of the block is shown
+	unknown bool // it is left out, though Jinja may run it
 }
 
 func (t *template) shown() bool { return len(t.branches) == 0 || t.branches[len(t.branches)-1].shown }
 
-// control follows a tag that decides what is shown, and reports whether m is one.
+func (t *template) unknown() bool {
+	return len(t.branches) > 0 && t.branches[len(t.branches)-1].unknown
+}
+
+// control follows a tag that decides what is shown or sets a variable, and reports whether m is one.
 func (t *template) control(m markup.Match) bool {
 	last := len(t.branches) - 1
 	switch tag := m.Group(1); {
@@ -86,6 +91,8 @@ func (t *template) control(m markup.Match) bool {
 		t.raw = tag == "raw"
 	case tag == "if", tag == "for", tag == "macro":
 		t.branches = append(t.branches, t.enter(m, !t.shown()))
+	case tag == "set":
+		t.assign(m.Group(2))
 	case last < 0:
 		return false
 	case tag == "elif", tag == "else":
@@ -102,12 +109,12 @@ func (t *template) enter(m markup.Match, settled bool) branch {
 	condition := jinjaCondition().FindStringSubmatch(m.Group(2))
 	switch tag := m.Group(1); {
 	case settled, tag == "macro":
-		return branch{settled: true}
+		return branch{settled: true, unknown: t.unknown()}
 	case tag == "else":
 		return branch{shown: true, settled: true}
 	case tag == "for" || condition == nil:
 		t.Report(diag.Finding{Pos: t.text.Pos(m.Start), Text: fmt.Sprintf("the text under {%% %s %s %%} is left out: it needs Jinja", tag, m.Group(2))})
-		return branch{settled: true}
+		return branch{settled: true, unknown: true}
 	}
 	value := t.variable(condition[2])
 	holds := value.Exists() && !value.False() && (value.Kind != project.Scalar || value.String() != "") || strings.EqualFold(condition[2], "true")
@@ -129,8 +136,6 @@ func (t *template) output(m markup.Match) {
 		}
 		render := func(text *source.Text) *source.Text { return t.render(text, t) }
 		t.includer.InsertHere(&t.out, t.read(markup.Include{At: at, Name: name, Path: project.Join(dir, name), Expand: render}))
-	case tag == "set":
-		t.assign(m.Group(2))
 	case tag == "" && m.Group(3) == "":
 	case value.Kind == project.Scalar && t.includer.Spend(at, len(value.String())):
 		t.out.WriteString(value.String())
@@ -139,16 +144,23 @@ func (t *template) output(m markup.Match) {
 	}
 }
 
-// assign follows "name = value". Any value but a literal or a variable makes the name unknown.
+// assign follows "name = value". Any value but a literal or a variable makes the name unknown, and so
+// does an assignment to several names, or one that Jinja may or may not reach.
 func (t *template) assign(assignment string) {
-	switch m := jinjaAssignment().FindStringSubmatch(assignment); {
-	case m == nil:
+	m := jinjaAssignment().FindStringSubmatch(assignment)
+	names, value := jinjaKey().FindAllString(m[1], -1), project.Value{}
+	switch {
+	case t.unknown():
+	case !t.shown():
+		return
+	case len(names) > 1:
 	case jinjaLiteral().MatchString(m[2]):
-		t.assigned[m[1]] = project.ValueOf(unquote(m[2]))
+		value = project.ValueOf(unquote(m[2]))
 	case jinjaVariable().MatchString(m[2]):
-		t.assigned[m[1]] = t.variable(m[2])
-	default:
-		t.assigned[m[1]] = project.Value{}
+		value = t.variable(m[2])
+	}
+	for _, name := range names {
+		t.assigned[name] = value
 	}
 }
 
