@@ -56,8 +56,12 @@ func (m *Site) extraData() project.Value {
 	if !m.Uses("markdownextradata") {
 		return project.Value{}
 	}
+	dirs := []string{"_data", project.Join(m.DocsDir, "_data")}
+	if listed := m.plugins["markdownextradata"].Get("data").String(); listed != "" {
+		dirs = strings.Split(listed, ",")
+	}
 	data := map[string]any{}
-	for dir := range strings.SplitSeq(cmp.Or(m.plugins["markdownextradata"].Get("data").String(), "_data,"+project.Join(m.DocsDir, "_data")), ",") {
+	for _, dir := range dirs {
 		files, _ := m.env.Project.Walk(project.Join(m.env.Dir, dir), func(e project.Entry) bool {
 			return e.Dir || project.HasExtension(e.Rel, ".yml", ".yaml", ".json")
 		})
@@ -70,7 +74,7 @@ func (m *Site) extraData() project.Value {
 				}
 				folder[key], folder = inner, inner
 			}
-			folder[keys[len(keys)-1]], _ = m.env.Project.ReadConfig(file.Path) // its variables stay as written
+			folder[keys[len(keys)-1]], _ = m.env.Project.ReadConfig(file.Path) // if it is broken, its variables stay as written
 		}
 	}
 	return project.ValueOf(data)
