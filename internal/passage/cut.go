@@ -129,7 +129,9 @@ func (c *Cutter) findPlaces(text []byte) {
 		case lines.Kind == Prose && !lines.Nested && afterBlank && !isAside(lines.Text()):
 			here.lead, lead, opener = nil, nil, nil
 			if line := lines.Text(); endsInColon(line) && len(line) <= longestLead {
-				lead, topic = line, len(c.places)
+				if lead = line; lines.Start > 0 { // the first line gets no place of its own
+					topic = len(c.places)
+				}
 			}
 		default:
 			opener = nil

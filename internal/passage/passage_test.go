@@ -111,7 +111,7 @@ func TestLabels(t *testing.T) {
 }
 
 func FuzzCut(f *testing.F) {
-	for _, seed := range []string{"a:\n\n- b\n", "```\n", "| a |\n|-|\n", "窯", "> 1. ~~~\n", "**", "`"} {
+	for _, seed := range []string{"a:\n\n- b\n", "a:\n- b\n", "```\n", "| a |\n|-|\n", "窯", "> 1. ~~~\n", "**", "`"} {
 		f.Add(seed, uint16(900))
 	}
 	f.Fuzz(func(t *testing.T, piece string, times uint16) {
