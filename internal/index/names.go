@@ -82,7 +82,7 @@ func (s *slab[T]) keep(list []T) []T {
 		*s = make([]T, 0, max(len(list), size))
 	}
 	*s = append(*s, list...)
-	return (*s)[len(*s)-len(list):]
+	return slices.Clip((*s)[len(*s)-len(list):])
 }
 
 func (a *analyser) appendNames(to []name, field Field, text string) []name {
