@@ -116,11 +116,17 @@ func foldCase(s string) string {
 // safeID returns id as a path that stays below the output folder, that Windows allows, and that
 // cannot be one of docgen's own files.
 func safeID(id string) string {
-	parts := strings.Split(cmp.Or(path.Clean("/" + id)[1:], "index"), "/")
-	for i, part := range parts {
-		parts[i] = safeName(part, i < len(parts)-1)
+	safe := make([]byte, 0, 256)
+	for name := range strings.SplitAfterSeq(cmp.Or(path.Clean("/" + id)[1:], "index"), "/") {
+		name, isFolder := strings.CutSuffix(name, "/")
+		if safe = append(safe, safeName(name, isFolder)...); isFolder {
+			safe = append(safe, '/')
+		}
 	}
-	return strings.Join(parts, "/")
+	if string(safe) == id {
+		return id // the same memory
+	}
+	return string(safe)
 }
 
 // safeName writes a character that cannot stand as "~" and its code: "a:b" gives "a~3Ab".
@@ -130,10 +136,10 @@ func safeName(name string, isFolder bool) string {
 	if isFolder && project.HasExtension("x"+name, ".md", ".txt", ".idx", ".") {
 		lastDot = strings.LastIndexByte(name, '.')
 	}
-	out := make([]byte, 0, 128)
+	out := make([]byte, 0, 128) // on the stack, as long as no interface gets it
 	for i, r := range name {
 		if isForbidden(r) || i == lastDot || i == 0 && r == '.' || isFolder && r == ' ' && i == len(name)-1 {
-			out = fmt.Appendf(out, "~%02X", name[i])
+			out = append(out, fmt.Sprintf("~%02X", name[i])...)
 		} else {
 			out = utf8.AppendRune(out, r)
 		}
@@ -143,7 +149,7 @@ func safeName(name string, isFolder bool) string {
 	}
 	const longest = 200 // bytes; most disks allow 255
 	if len(out) > longest {
-		return fmt.Sprintf("%s~%08x", strings.ToValidUTF8(string(out[:longest]), ""), crc32.ChecksumIEEE(out))
+		return fmt.Sprintf("%s~%08x", strings.ToValidUTF8(string(out[:longest]), ""), crc32.ChecksumIEEE(slices.Clone(out)))
 	}
 	if string(out) == name {
 		return name
