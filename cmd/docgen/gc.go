@@ -20,8 +20,12 @@ var (
 	serverGrowth = growth{6 << 20, 25}
 )
 
-// The collector works harder to keep a whole build at about 256 MB, for as long as the site leaves it room to.
-const usualMemory = 232 << 20
+const (
+	// The collector works harder to keep a whole build at about 256 MB, for as long as the site leaves it room to.
+	usualMemory = 232 << 20
+	// A build that has this much in use is likely to need all of that, and so may as well have it at once.
+	largeBuild = 64 << 20
+)
 
 // ballast gives the fixed amount. It is never touched, and so takes no memory.
 func (g growth) ballast() int { return g.fixed * 100 / g.percent }
@@ -83,6 +87,9 @@ func followLiveHeap(stop <-chan struct{}, ballast int64) {
 			metrics.Read(live)
 			inUse := int64(live[0].Value.Uint64()) - ballast
 			debug.SetMemoryLimit(ballast + max(usualMemory, min(3*inUse-usualMemory*5/4, inUse*3/2)))
+			if inUse > largeBuild {
+				debug.SetGCPercent(-1)
+			}
 		}
 	}
 }
