@@ -76,7 +76,7 @@ func collectForBuild() (done func()) {
 }
 
 // followLiveHeap keeps the memory limit clear of what is in use, so that it never makes a build thrash.
-// Past the usual limit it rises steeply, until it is half as much again as what is in use.
+// Past the usual limit it rises steeply, until it leaves room for three quarters of what is in use.
 func followLiveHeap(stop <-chan struct{}, ballast int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for tick := time.Tick(50 * time.Millisecond); ; {
@@ -86,7 +86,7 @@ func followLiveHeap(stop <-chan struct{}, ballast int64) {
 		case <-tick:
 			metrics.Read(live)
 			inUse := int64(live[0].Value.Uint64()) - ballast
-			debug.SetMemoryLimit(ballast + max(usualMemory, min(3*inUse-usualMemory*5/4, inUse*3/2)))
+			debug.SetMemoryLimit(ballast + max(usualMemory, min(3*inUse-usualMemory*5/4, inUse*7/4)))
 			if inUse > largeBuild {
 				debug.SetGCPercent(-1)
 			}
