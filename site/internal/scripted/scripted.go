@@ -203,23 +203,33 @@ func (s *Base) ServesScript(folder, route string) bool {
 func (s *Base) subfolders(dirs []string, name string) (found []string) {
 	const most = 16 // links can make a folder hold itself
 	for _, dir := range dirs {
-		for _, entry := range s.Project.List(dir) {
-			if len(found) < most && (entry == name || entry[0] == '[' && strings.HasSuffix(entry, "]")) {
+		if _, exists := slices.BinarySearch(s.Project.List(dir), name); exists {
+			found = append(found, filepath.Join(dir, name))
+		}
+		for _, entry := range s.startingWith(dir, "[") {
+			if entry != name && strings.HasSuffix(entry, "]") {
 				found = append(found, filepath.Join(dir, entry))
 			}
 		}
 	}
-	return found
+	return found[:min(len(found), most)]
 }
 
 func (s *Base) hasScript(dir, prefix string) bool {
-	files := s.Project.List(dir)
-	for at, _ := slices.BinarySearch(files, prefix); at < len(files) && strings.HasPrefix(files[at], prefix); at++ {
-		if !project.IsMarkdown(files[at]) && !strings.HasSuffix(files[at], "]") {
-			return true
-		}
+	return slices.ContainsFunc(s.startingWith(dir, prefix), func(name string) bool {
+		return !project.IsMarkdown(name) && !strings.HasSuffix(name, "]")
+	})
+}
+
+// startingWith returns the names in a folder that have a prefix, without a pass over the others.
+func (s *Base) startingWith(dir, prefix string) []string {
+	names := s.Project.List(dir)
+	first, _ := slices.BinarySearch(names, prefix)
+	end := first
+	for end < len(names) && strings.HasPrefix(names[end], prefix) {
+		end++
 	}
-	return false
+	return names[first:end]
 }
 
 // LinkTo returns the destination with which a page names a file of the project.
