@@ -6,7 +6,8 @@ import (
 	"docgen/site/internal/source"
 )
 
-var footnoteLine = Pattern(`^\[\^[^\]]+\]:`)
+// FootnoteLine matches the start of a footnote's definition, and captures its label.
+var FootnoteLine = Pattern(`^\[\^([^\]]+)\]:`)
 
 // OutdentFootnotes moves the further blocks of footnotes to the margin. CommonMark would take them
 // for code, and so their links would not be followed.
@@ -23,7 +24,7 @@ func OutdentFootnotes(text *source.Text) *source.Text {
 			out.Cut(at, at+1)
 		case inNote && bytes.HasPrefix(line, []byte("    ")):
 			out.Cut(at, at+len("    "))
-		case line[0] == '[' && footnoteLine().Match(line):
+		case line[0] == '[' && FootnoteLine().Match(line):
 			inNote = !code().Contains(at)
 		case inNote && !blank && (afterBlank || line[0] == '#' || source.LeadWidth(line) > 0 && line[0] != ' ' || code().Contains(at)):
 			inNote = false

@@ -90,8 +90,11 @@ func (m *Site) AssetDirs() []string {
 
 // ThemeLink starts a link from the page's address if it names a file of the theme as one beside the page.
 func (m *Site) ThemeLink(from *plan.Doc, destination string) string {
+	if m.themeDir == "" {
+		return destination
+	}
 	name := destination[:strings.IndexAny(destination+"#", "#?")]
-	if m.themeDir == "" || path.Ext(name) == "" || project.IsMarkdown(name) || path.IsAbs(name) || strings.Contains(name, ":") {
+	if path.Ext(name) == "" || project.IsMarkdown(name) || path.IsAbs(name) || strings.Contains(name, ":") {
 		return destination
 	}
 	rel := path.Join(path.Dir(from.Rel), name)

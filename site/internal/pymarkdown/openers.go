@@ -15,7 +15,6 @@ var (
 	slashLine      = markup.Pattern(`^(/{3,}) *([\w-]*) *(?:\| *(.*?))?\s*$`)
 	slashType      = markup.Pattern(`^\n(?:[ \t]+\S.*\n)*?[ \t]+type: *([\w-]+)`)
 	apiLine        = markup.Pattern(`^::: ?(\S+)\s*$`)
-	footnoteLine   = markup.Pattern(`^\[\^([^\]]+)\]:`)
 	referenceLine  = markup.Pattern(`^\[([^\[\]]+)\]:[ \t]*\S+(?:[ \t]+["'(].*["')])?\s*$`)
 	headingLine    = markup.Pattern(`^(#{1,6})([ \t]*)(.*?)(?: +\{:? *([^{}]*)\})?(?: +#+)?\s*$`)
 )
@@ -45,7 +44,7 @@ func (c *converter) footnote(l line) bool {
 	if !bytes.HasPrefix(content, []byte("[^")) || !c.on("footnotes") {
 		return false
 	}
-	m := footnoteLine().FindSubmatch(content)
+	m := markup.FootnoteLine().FindSubmatch(content)
 	if m == nil {
 		return false
 	}
