@@ -32,16 +32,13 @@ const astroPages = 1
 
 func detectStarlight(p *project.Project, dir string) string {
 	config := scripted.Find(p, dir, "astro.config")
-	if config == "" {
-		return ""
+	if config == "" || p.IsDir(filepath.Join(dir, "src", "content", "docs")) {
+		return config
 	}
 	for _, file := range []string{config, filepath.Join(dir, "package.json")} {
 		if text, err := p.Read(file); err == nil && bytes.Contains(text.Bytes, []byte("@astrojs/starlight")) {
 			return config
 		}
-	}
-	if p.IsDir(filepath.Join(dir, "src", "content", "docs")) {
-		return config
 	}
 	return ""
 }
