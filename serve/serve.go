@@ -33,7 +33,7 @@ type Options struct {
 }
 
 // SharedSearchMemory is the [Options.SearchMemory] of "docgen serve --http".
-const SharedSearchMemory = 24 << 20
+const SharedSearchMemory = 32 << 20
 
 // Docs is one or more sets of documentation, ready to be served. It is safe for concurrent use.
 type Docs struct {

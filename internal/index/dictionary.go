@@ -21,7 +21,7 @@ const (
 type domains struct{ mentions, names, words domain }
 
 func domainsFor(passages, pages, terms int) domains {
-	return domains{domain{passages, true}, domain{pages * int(fieldSlots), true}, domain{terms, false}}
+	return domains{domain{passages, true}, domain{pages * int(FieldSlots), true}, domain{terms, false}}
 }
 
 func (d *domains) of(firstByte byte) domain {

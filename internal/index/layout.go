@@ -82,6 +82,11 @@ func (s *Searcher) Layout() *Layout {
 // PageOf returns the page that a passage is on.
 func (l *Layout) PageOf(passage int) int { return int(l.Places(passage / PlacesAtOnce).Page(passage)) }
 
+// PassageLength returns the length of a passage.
+func (l *Layout) PassageLength(passage int) Length {
+	return l.Places(passage / PlacesAtOnce).Length(passage)
+}
+
 func (l *Layout) pagesRise() bool {
 	var last uint32
 	for first := 0; first < l.passageCount; first += PlacesAtOnce {

@@ -24,7 +24,8 @@ const (
 	Description       // the page's summary
 	LinkText          // what other pages call it
 
-	fieldSlots Field = 8
+	// FieldSlots is how many fields there is room for.
+	FieldSlots Field = 8
 )
 
 // WholeName is the share of a term that is all of a name.
@@ -32,11 +33,11 @@ const WholeName = 30
 
 // Name reads a posting from [Searcher.NamePostings]. Its number is page << 3 | field.
 func (p Posting) Name() (page uint32, field Field) {
-	return p.Number / uint32(fieldSlots), Field(p.Number) % fieldSlots
+	return p.Number / uint32(FieldSlots), Field(p.Number) % FieldSlots
 }
 
 // FirstName is the lowest number that a name of a page can have.
-func FirstName(page int) int { return page * int(fieldSlots) }
+func FirstName(page int) int { return page * int(FieldSlots) }
 
 // name is a term in a field. It covers the field's words from first to last.
 type name struct {

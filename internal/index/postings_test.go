@@ -16,7 +16,7 @@ func TestListIsCodedAsDocumented(t *testing.T) {
 	}
 }
 
-var widest = domain{MaxPages * int(fieldSlots), true}
+var widest = domain{MaxPages * int(FieldSlots), true}
 
 func packed(lists *growingLists) []byte {
 	return new(listPacker).appendPacked(nil, lists.appendGaps(nil, lists.find(0)), widest)
@@ -28,7 +28,7 @@ func TestListsComeBackAsTheyWent(t *testing.T) {
 		var lists growingLists
 		var want []Posting
 		spread := 1 + r.IntN(27)
-		for number := uint32(r.IntN(3)); len(want) < 200 && number < MaxPages*uint32(fieldSlots); number += 1 + uint32(r.IntN(1<<r.IntN(spread))) {
+		for number := uint32(r.IntN(3)); len(want) < 200 && number < MaxPages*uint32(FieldSlots); number += 1 + uint32(r.IntN(1<<r.IntN(spread))) {
 			want = append(want, Posting{number, uint32(r.IntN(1 << r.IntN(9)))})
 			lists.add(0, number, uint8(want[len(want)-1].Value), 0)
 		}

@@ -90,7 +90,7 @@ func (b *searchBuilder) namesAndPages() (lists growingLists, table []byte) {
 			terms = terms[n:]
 		}
 		for _, p := range postings {
-			lists.add(p.term, number*uint32(fieldSlots)+uint32(p.field), p.value, number) // the first, so the highest
+			lists.add(p.term, number*uint32(FieldSlots)+uint32(p.field), p.value, number) // the first, so the highest
 		}
 		table = le.AppendUint16(le.AppendUint32(table, uint32(page.firstPassage)), uint16(page.category))
 		table = append(table, byte(lengthOf(page.words)), inbound, byte(page.traits))

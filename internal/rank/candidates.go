@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -61,152 +60,48 @@ func (l library) candidates(w wish) []candidate {
 	return first(w.most, all)
 }
 
-// candidatesIn scores one index, in two shares if a second core helps.
+// candidatesIn scores one index. It returns the best pages of each core's share, in no order.
 func (l library) candidatesIn(i int, w wish, s *scales, helped bool) []candidate {
 	searcher := l.searchers[i]
 	category, pages := slices.Index(searcher.Categories(), w.category), searcher.Pages()
 	if w.category != "" && category < 0 {
 		return nil
 	}
+	var trails []trail
 	bounds := []int{0, pages}
-	if helped {
+	if l.memory != nil {
+		trails = l.trails(i, w.concepts, s, helped)
+	} else if helped {
 		// The second core starts later, and must decode its way past the first one's postings.
 		bounds = []int{0, pages * 3 / 5, pages}
 	}
 	return joined(len(bounds)-1, helped, func(share int) []candidate {
-		b := newBoard(l, i, w.query)
-		found := b.candidates(w, s, category, bounds[share], bounds[share+1])
+		b, list := l.newBoard(i, s), newShortlist(w, category)
+		if stretches := stretchesOf(searcher, bounds[share], bounds[share+1]); trails != nil {
+			b.follow(list, stretches, trails)
+		} else {
+			b.traceThrough(list, stretches)
+		}
 		b.release()
-		return found
+		return list.best()
 	})
 }
 
-// candidates returns the best pages from first up to end, and perhaps some more, in no order. They are
-// of one category, unless that is -1.
-func (b *board) candidates(w wish, s *scales, category, first, end int) (found []candidate) {
-	worst := place(math.MaxUint64)
-	for ; first < end; first = b.end {
-		b.moveTo(first, end)
-		allowed := b.withPhraseTerms()
-		if allowed != nil && len(allowed) == 0 {
-			continue
-		}
-		b.score(w.query, s)
-		places := b.bestPages(w, s, category, allowed, worst)
-		if len(places) == w.most {
-			worst = places[w.most-1]
-		}
-		if found = b.appendCandidates(found, places, s, allowed); len(found) >= 2*w.most {
-			slices.SortFunc(found, bestFirst)
-			found = found[:w.most]
-			worst = placeOf(found[w.most-1].page, found[w.most-1].total)
-		}
-		b.wipe()
+// traceThrough fills a list from some stretches, tracing the concepts as it goes.
+func (b *board) traceThrough(list *shortlist, stretches []stretch) {
+	phraseTerms, feeds := b.feeds.ofPhrases(list.phrases), make([][]variantFeeds, len(list.concepts))
+	for i, c := range list.concepts {
+		feeds[i] = b.feeds.ofConcept(c)
 	}
-	return found
-}
-
-func (b *board) appendCandidates(to []candidate, places []place, s *scales, allowed []uint32) []candidate {
-	to = slices.Grow(to, len(places))
-	room := make([]scoredPassage, len(places)*(mostPassages+1))
-	for i, p := range places {
-		page := p.page()
-		tally := b.page(page)
-		c := candidate{index: b.index, page: page, score: tally.score(b.layout, page, s), named: tally.isAskedFor() && allowed == nil}
-		c.total, c.passages = c.score.Total(), b.bestPassages(room[i*(mostPassages+1):][:0:mostPassages+1], page, allowed)
-		to = append(to, c)
-	}
-	return to
-}
-
-// place is a page behind its score, as one number that is lower for the better page.
-type place uint64
-
-func placeOf(page int, total float32) place {
-	ordered := math.Float32bits(total)
-	if ordered>>31 == 0 {
-		ordered ^= math.MaxInt32
-	}
-	return place(ordered)<<32 | place(page)
-}
-
-func (p place) page() int { return int(uint32(p)) }
-
-// bestPages returns the best of the pages that qualify and come before worst, in order.
-func (b *board) bestPages(w wish, s *scales, category int, allowed []uint32, worst place) []place {
-	wanted := w.most
-	best := make([]place, 0, min(2*wanted, len(b.touched)))
-	for _, at := range b.touched {
-		page := b.first + int(at)
-		if placeOf(page, b.pages[at].ceiling(s)) >= worst || category >= 0 && b.layout.Category(page) != category || !b.mayQualify(page, w.query, allowed) {
-			continue
-		}
-		if p := placeOf(page, b.pages[at].score(b.layout, page, s).Total()); p < worst {
-			if best = append(best, p); len(best) == 2*wanted {
-				slices.Sort(best)
-				best, worst = best[:wanted], best[wanted-1]
+	b.drafts = resize(b.drafts, len(list.concepts))
+	b.traces = b.drafts
+	for _, s := range stretches {
+		if allowed := withAll(phraseTerms, s); allowed == nil || len(allowed) > 0 {
+			b.moveTo(s)
+			for i, c := range list.concepts {
+				b.trace(&b.traces[i], c, feeds[i])
 			}
+			list.addFrom(b, allowed)
 		}
 	}
-	slices.Sort(best)
-	return first(wanted, best)
-}
-
-// mayQualify reports whether a page holds enough of the query, or else all the words of its phrases.
-func (b *board) mayQualify(page int, q *query, allowed []uint32) bool {
-	if allowed == nil {
-		return b.page(page).cover >= q.leastCover
-	}
-	first, end := b.layout.Passages(page)
-	at, _ := slices.BinarySearch(allowed, uint32(first))
-	return at < len(allowed) && int(allowed[at]) < end
-}
-
-// bestPassages appends a page's few best passages, or all that are allowed if that is not nil. A page
-// that only its names found offers its first.
-func (b *board) bestPassages(best []scoredPassage, page int, allowed []uint32) []scoredPassage {
-	first, end := b.layout.Passages(page)
-	most := b.page(page).best
-	behind := func(number int) float32 { return most - b.passage(number).score }
-	if allowed != nil {
-		from, _ := slices.BinarySearch(allowed, uint32(first))
-		for ; from < len(allowed) && int(allowed[from]) < end; from++ {
-			best = append(best, scoredPassage{int(allowed[from]) - first, behind(int(allowed[from]))})
-		}
-		slices.SortStableFunc(best, func(x, y scoredPassage) int { return cmp.Compare(x.behind, y.behind) })
-		return best
-	}
-	for number := first; number < end; number++ {
-		p := scoredPassage{number - first, behind(number)}
-		if p.behind > farBehind || b.passage(number).score == 0 && (number > first || most > 0) {
-			continue
-		}
-		best = append(best, p)
-		at := len(best) - 1
-		for ; at > 0 && p.behind < best[at-1].behind; at-- {
-			best[at] = best[at-1]
-		}
-		best[at] = p
-		best = best[:min(len(best), mostPassages)]
-	}
-	return best
-}
-
-// withPhraseTerms returns the passages that have every term of every phrase; nil if there is no phrase.
-func (b *board) withPhraseTerms() (passages []uint32) {
-	for i := range b.phraseTerms.all {
-		f, both := &b.phraseTerms.all[i], []uint32{}
-		for postings := range f.between(b.firstPassage, b.endPassage) {
-			for _, p := range postings {
-				for len(passages) > 0 && passages[0] < p.Number {
-					passages = passages[1:]
-				}
-				if i == 0 || len(passages) > 0 && passages[0] == p.Number {
-					both = append(both, p.Number)
-				}
-			}
-		}
-		passages = both
-	}
-	return passages
 }

@@ -42,14 +42,19 @@ func find(l library, q *query, request Request) []Hit {
 	defer warm.Store(true)
 	c := chooser{pageReader: newPageReader(l, newMatcher(q))}
 	defer c.release()
-	c.list(wish{q, request.Category, min(max(fewestCandidates, candidatesPerHit*request.Limit), mostCandidates)})
+	most := max(fewestCandidates, candidatesPerHit*request.Limit)
+	if l.memory != nil { // with its trails, finding the rest is quick
+		most /= 2
+	}
+	c.list(wish{q, request.Category, min(most, mostCandidates)})
 	if likely := first(request.Limit, c.unread); len(q.phrases) == 0 && hasIdleCore() && c.mustUnpack(likely) {
 		second := c.twin()
 		defer second.release()
 		c.ahead.help(len(likely), func(i int) []option { return second.optionsOf(&likely[i], i) })
 		defer c.ahead.wait()
 	}
-	var hits []Hit
+	hits := make([]Hit, 0, request.Limit)
+	c.options, c.chosen = make([]option, 0, firstRead+mostPassages), make([]option, 0, request.Limit)
 	for len(hits) < request.Limit {
 		next, ok := c.next()
 		if !ok {

@@ -87,7 +87,10 @@ func understand(lex *lexicon, text string, result *Result) *query {
 
 // isSwedish reports whether the docs are, or the query is and some of the docs may be.
 func (in *interpreter) isSwedish() bool {
-	swedishPages := max(in.lex.pages("och"), in.lex.pages("ett"), in.lex.pages("inte"))
+	swedishPages := 0
+	for _, common := range [...]string{"och", "ett", "inte"} {
+		swedishPages = max(swedishPages, in.lex.entry(common).allMentions.Pages)
+	}
 	if swedishPages == 0 {
 		return strings.ContainsAny(in.text, "åÅ")
 	}
@@ -107,7 +110,7 @@ func (in *interpreter) isGrammar(w word) bool {
 }
 
 func (in *interpreter) addConcept(emphasis float32) *concept {
-	c := &concept{emphasis: emphasis, position: -1}
+	c := &concept{emphasis: emphasis, position: -1, variants: make([]variant, 0, 4)}
 	in.concepts = append(in.concepts, c)
 	return c
 }
@@ -191,7 +194,7 @@ func (in *interpreter) addCharacters(c *concept, text string) {
 		c.add(text, 1, 1)
 	}
 	if len(in.words) == 1 && utf8.RuneCountInString(text) == 1 {
-		for _, pair := range in.lex.withPrefix(text, func([]byte) bool { return true }) {
+		for _, pair := range in.lex.completions(text) {
 			c.add(pair.term, tuned.fragment, 1)
 		}
 	}
@@ -227,7 +230,7 @@ func (in *interpreter) addForms(c *concept, text string) {
 	}
 	for _, stem := range analysis.SwedishStems(text) {
 		addKnown(stem, tuned.plural)
-		for _, form := range in.lex.withPrefix(stem, func(ending []byte) bool { return analysis.IsSwedishEnding(string(ending)) }) {
+		for _, form := range in.lex.swedishForms(stem) {
 			c.add(form.term, tuned.plural, 1)
 		}
 	}

@@ -99,7 +99,7 @@ func (r *reading) plain(i int) []byte {
 	if r.units[i].kind == passage.Code {
 		return text
 	}
-	line := make([]byte, 0, len(text))
+	line := make([]byte, 0, len(text)+1)
 	for part := range bytes.Lines(withoutLinks(text)) {
 		for word := range bytes.FieldsSeq(bytes.TrimLeft(part, "> \t")) {
 			line = append(append(line, word...), ' ')

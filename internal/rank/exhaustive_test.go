@@ -2,13 +2,11 @@ package rank
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/agnivade/levenshtein"
@@ -34,6 +32,17 @@ func newRandomSite(t *testing.T, seed uint64, pages int) randomSite {
 	s := randomSite{Rand: rand.New(rand.NewPCG(seed, seed))}
 	var info site.Info
 	info, s.pages = indextest.Load(t, indextest.RandomFiles(s.Rand, pages, 12), site.Options{})
+	for _, page := range s.pages { // made-up words in the other names, and pages that count for less
+		page.Group = strings.Fields(indextest.Words(s.Rand, 2))
+		switch s.IntN(8) {
+		case 0:
+			page.Variant = "v1"
+		case 1:
+			page.ID = "blog/" + page.ID
+		case 2, 3:
+			page.ID += "/" + indextest.Word(s.Rand) + "-" + indextest.Word(s.Rand)
+		}
+	}
 	s.x = indextest.Open(t, info, s.pages)
 	var err error
 	if s.searcher, err = s.x.Searcher(); err != nil {
@@ -75,82 +84,6 @@ func TestPostingsHoldEveryWordOfEveryPassage(t *testing.T) {
 				}
 			}
 			number++
-		}
-	}
-}
-
-// plainTally scores one page by itself, with no running totals, stamps or lists of what was touched.
-func plainTally(s *index.Searcher, q *query, scale *scales, lists map[string][2][]index.Posting, page int) pageTally {
-	var tally pageTally
-	layout := s.Layout()
-	first, end := layout.Passages(page)
-	scores := make([]float32, end-first)
-	for i, c := range q.concepts {
-		stamp, times := uint8(i+1), make([]float32, end-first)
-		for _, v := range c.variants {
-			for _, p := range lists[v.term][0] {
-				if at := int(p.Number); first <= at && at < end && !c.namesOnly {
-					times[at-first] += v.fit * scale.times[p.Value]
-				}
-			}
-			for _, p := range lists[v.term][1] {
-				if named, field := p.Name(); int(named) == page {
-					tally.addName(c, stamp, &v, field, p.Value)
-				}
-			}
-		}
-		var inPage float32
-		for at, n := range times {
-			length := layout.Places((first + at) / atOnce).Length(first + at)
-			gain := c.weight * n / (n + scale.passage[length])
-			if tally.namer == stamp {
-				gain *= tuned.namedInPassage
-			}
-			scores[at], inPage = scores[at]+gain, inPage+n
-		}
-		if inPage > 0 {
-			tally.addMentions(c, stamp, inPage, scale.page[layout.PageLength(page)])
-		}
-	}
-	tally.best = slices.Max(scores)
-	return tally
-}
-
-func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
-	s := newRandomSite(t, 11, 400)
-	layout := s.searcher.Layout()
-	for range 40 {
-		text := indextest.Words(s.Rand, 8)
-		q := understand(newLexicon(s.library()), text, new(Result))
-		scale, lists := newScales(q.size), map[string][2][]index.Posting{}
-		for _, c := range q.concepts {
-			for _, v := range c.variants {
-				lists[v.term] = [2][]index.Posting{
-					s.searcher.MentionPostings(s.searcher.Mentions(v.term)).All(nil), s.searcher.NamePostings(s.searcher.Names(v.term)).All(nil),
-				}
-			}
-		}
-		var want []float32
-		totals := make([]float32, len(s.pages))
-		for page := range s.pages {
-			tally := plainTally(s.searcher, q, scale, lists, page)
-			if totals[page] = tally.score(layout, page, scale).Total(); tally.cover >= q.leastCover {
-				want = append(want, totals[page])
-			}
-			if ceiling := tally.ceiling(scale); totals[page] > ceiling {
-				t.Fatalf("%q: page %d scores %v, above its ceiling of %v", text, page, totals[page], ceiling)
-			}
-		}
-		slices.Sort(want)
-		slices.Reverse(want)
-		got := s.library().candidates(wish{query: q, most: mostCandidates})
-		if len(got) != min(len(want), mostCandidates) {
-			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
-		}
-		for i, c := range got {
-			if math.Abs(float64(c.total-want[i])) > 1e-4 || math.Abs(float64(c.total-totals[c.page])) > 1e-4 {
-				t.Fatalf("%q: candidate %d scores %v; plainly it scores %v, and that place %v", text, i, c.total, totals[c.page], want[i])
-			}
 		}
 	}
 }
@@ -259,77 +192,25 @@ func TestMatcherSeesJustTheTermsOfAText(t *testing.T) {
 	}
 }
 
-// randomRequest asks for words, with a slip in one of them or a phrase now and then.
+// randomRequest asks for words, or now and then a phrase, a title, an identifier, a slip or a fragment.
 func (s randomSite) randomRequest() Request {
 	request := Request{Query: indextest.Words(s.Rand, 6), Limit: 1 + s.IntN(10)}
-	switch s.IntN(4) {
-	case 0:
+	switch s.IntN(8) {
+	case 0, 1:
 		request.Query = `"` + indextest.Word(s.Rand) + " " + indextest.Word(s.Rand) + `"`
-	case 1:
+	case 2:
 		request.Query = request.Query[:len(request.Query)-1]
+	case 3:
+		request.Query = request.Query[1:]
+	case 4:
+		request.Query = s.pages[s.IntN(len(s.pages))].Title
+	case 5:
+		request.Query = indextest.Word(s.Rand) + "_" + indextest.Word(s.Rand)[:3]
+	}
+	if s.IntN(8) == 0 {
+		request.Category = s.pages[s.IntN(len(s.pages))].Category
 	}
 	return request
-}
-
-func TestAMemoryChangesNothingAndKeepsToItsRoom(t *testing.T) {
-	a, b := newRandomSite(t, 16, 150), newRandomSite(t, 17, 40)
-	for _, room := range []int{2_000, 100_000, 100_000_000} {
-		memory := NewMemory(room)
-		var searching sync.WaitGroup
-		for range 100 {
-			request, indexes := a.randomRequest(), [][]*index.Index{{a.x}, {b.x}, {a.x, b.x}}[a.IntN(3)]
-			want := mustSearch(t, request, indexes...)
-			request.Memory = memory
-			searching.Go(func() {
-				for range 2 {
-					if got, err := Search(indexes, request); err != nil || !reflect.DeepEqual(got, want) {
-						t.Errorf("%q finds %v with %d bytes of memory, and %v with none: %v", request.Query, pageIDs(got), room, pageIDs(want), err)
-					}
-				}
-			})
-		}
-		searching.Wait()
-		size := 0
-		for _, p := range memory.kept {
-			size += p.size
-		}
-		if size != memory.used || size == 0 || size > room {
-			t.Errorf("a memory of %d bytes holds %d, and counts %d", room, size, memory.used)
-		}
-	}
-}
-
-func TestAMemoryStaysSmallHoweverLongItServes(t *testing.T) {
-	heap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	const room = 24 << 20
-	before, memory, random := heap(), NewMemory(room), rand.New(rand.NewPCG(18, 18))
-	for page := range int32(2_000_000) {
-		memory.keep(part{page: page}, keptPart{size: 1 + random.IntN(2000)})
-	}
-	if grown := heap() - before; grown > 300*len(memory.kept) {
-		t.Errorf("its %d parts, all empty, take %d bytes", len(memory.kept), grown)
-	}
-}
-
-func TestAMemorySparesTheStore(t *testing.T) {
-	info, pages := indextest.Load(t, indextest.Files{"kiln.md": "# Kiln\n\nFire it slowly.\n"}, site.Options{})
-	file := indextest.Bytes(t, info, pages)
-	x, err := index.FromBytes("kiln.idx", file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	request := Request{Query: "slowly", Limit: 1, Memory: NewMemory(1 << 20)}
-	mustSearch(t, request, x)
-	clear(file[:x.Stats().Store])
-	request.Query = "fire"
-	if hits := mustSearch(t, request, x).Hits; len(hits) != 1 || !strings.Contains(hits[0].Excerpt, "Fire it slowly.") {
-		t.Errorf("got %+v", hits)
-	}
 }
 
 func TestASearchGoesOnToTheLaterCandidates(t *testing.T) {

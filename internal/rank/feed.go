@@ -17,29 +17,48 @@ type feed struct {
 // A feed decodes so many postings at a time.
 var feedRoom = 256
 
-// feeds are those of one search in one index. Their memory serves search after search.
+type variantFeeds struct{ names, mentions feed }
+
+// feeds opens the lists of one index. Its memory serves search after search.
 type feeds struct {
-	all  []feed
-	room []index.Posting
+	index    int // position among those searched
+	searcher *index.Searcher
+	variants []variantFeeds
+	room     []index.Posting
 }
 
-// open adds a feed. If keep is set, it decodes the whole list once for all searches.
-func (f *feeds) open(list *postingList, reader func(index.List) index.PostingReader, keep bool) {
-	if keep && list.Count > 0 {
-		if list.decoded.Load() == nil {
-			list.decoded.Store(new(reader(list.List).All(nil)))
-		}
-		f.all = append(f.all, feed{ready: *list.decoded.Load()})
-		return
-	}
+func (f *feeds) open(list index.List, reader func(index.List) index.PostingReader) feed {
 	start := len(f.room)
 	f.room = append(f.room, make([]index.Posting, min(list.Count, feedRoom))...)
-	f.all = append(f.all, feed{reader: reader(list.List), room: f.room[start:]})
+	return feed{reader: reader(list), room: f.room[start:]}
+}
+
+// ofConcept opens the feeds of a concept, by variant.
+func (f *feeds) ofConcept(c *concept) []variantFeeds {
+	start := len(f.variants)
+	for _, v := range c.variants {
+		lists := v.byIndex[f.index]
+		if c.namesOnly {
+			lists.mentions = index.List{}
+		}
+		f.variants = append(f.variants, variantFeeds{f.open(lists.names, f.searcher.NamePostings), f.open(lists.mentions, f.searcher.MentionPostings)})
+	}
+	return f.variants[start:]
+}
+
+// ofPhrases opens the mentions of every term of the phrases.
+func (f *feeds) ofPhrases(phrases []phrase) (all []feed) {
+	for _, p := range phrases {
+		for _, term := range p.terms {
+			all = append(all, f.open(f.searcher.Mentions(term), f.searcher.MentionPostings))
+		}
+	}
+	return all
 }
 
 func (f *feeds) close() {
-	clear(f.all)
-	f.all, f.room = f.all[:0], f.room[:0]
+	clear(f.variants)
+	f.searcher, f.variants, f.room = nil, f.variants[:0], f.room[:0]
 }
 
 // between yields the postings whose number is from first up to end, some at a time. No later call may
@@ -69,4 +88,23 @@ func (f *feed) takeBelow(limit int) (postings []index.Posting) {
 	}
 	postings, f.ready = f.ready[:n], f.ready[n:]
 	return postings
+}
+
+// withAll returns the passages of a stretch that are in all the feeds; nil if there is no feed.
+func withAll(feeds []feed, s stretch) (passages []uint32) {
+	for i := range feeds {
+		both := []uint32{}
+		for postings := range feeds[i].between(s.firstPassage, s.endPassage) {
+			for _, p := range postings {
+				for len(passages) > 0 && passages[0] < p.Number {
+					passages = passages[1:]
+				}
+				if i == 0 || len(passages) > 0 && passages[0] == p.Number {
+					both = append(both, p.Number)
+				}
+			}
+		}
+		passages = both
+	}
+	return passages
 }

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"sync/atomic"
 	"unsafe"
 
 	"docgen/internal/index"
@@ -16,27 +15,16 @@ type lexicon struct {
 
 // entry is where a term's postings are in each index, and how many they are in all.
 type entry struct {
-	byIndex               []*termLists
+	byIndex               []termLists
 	allMentions, allNames amount
 }
 
 // termLists is what one index holds of a term.
-type termLists struct{ mentions, names postingList }
+type termLists struct{ mentions, names index.List }
 
-type postingList struct {
-	index.List
-	decoded atomic.Pointer[[]index.Posting] // from their first use on, if there is a memory
-}
-
-// noLists serves for every term that an index lacks.
-var noLists termLists
-
-// Footprint is about how many bytes of memory the lists take once they are decoded.
-func (t *termLists) Footprint() int {
-	if t == &noLists {
-		return 0
-	}
-	return int(unsafe.Sizeof(*t)) + (t.mentions.Count+t.names.Count)*int(unsafe.Sizeof(index.Posting{}))
+// Footprint is about how many bytes of memory the entry takes.
+func (e *entry) Footprint() int {
+	return int(unsafe.Sizeof(*e)) + cap(e.byIndex)*int(unsafe.Sizeof(termLists{}))
 }
 
 type amount struct{ Count, Pages int }
@@ -47,21 +35,22 @@ func (a amount) plus(list index.List) amount {
 
 func newLexicon(l library) *lexicon { return &lexicon{l, make(map[string]*entry, 24)} }
 
+func (l *lexicon) termKey(kind partKind, term string) part {
+	return part{kind: kind, collection: l.collection, term: term}
+}
+
 func (l *lexicon) entry(term string) *entry {
 	if e, known := l.entries[term]; known {
 		return e
 	}
-	e := &entry{byIndex: make([]*termLists, len(l.searchers))}
-	for i, s := range l.searchers {
-		found := recall(l.memory, part{index: l.indexes[i], kind: listsOfTerm, term: term}, func() *termLists {
-			mentions, names := s.Mentions(term), s.Names(term)
-			if mentions.Count+names.Count == 0 {
-				return &noLists
-			}
-			return &termLists{postingList{List: mentions}, postingList{List: names}}
-		})
-		e.byIndex[i], e.allMentions, e.allNames = found, e.allMentions.plus(found.mentions.List), e.allNames.plus(found.names.List)
-	}
+	e := recall(l.memory, l.termKey(entryOfTerm, term), func() *entry {
+		e := &entry{byIndex: make([]termLists, len(l.searchers))}
+		for i, s := range l.searchers {
+			found := termLists{s.Mentions(term), s.Names(term)}
+			e.byIndex[i], e.allMentions, e.allNames = found, e.allMentions.plus(found.mentions), e.allNames.plus(found.names)
+		}
+		return e
+	})
 	l.entries[term] = e
 	return e
 }

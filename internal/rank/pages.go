@@ -94,7 +94,7 @@ func (r *pageReader) optionsOf(from *candidate, before int) []option {
 	if before < closelyRead && !from.named {
 		wanted = mostPassages
 	}
-	options, passages, misses := []option{}, from.passages, 0
+	options, passages, misses := make([]option, 0, min(wanted, len(from.passages))), from.passages, 0
 	for i := 0; i < len(passages); i++ {
 		p := passages[i]
 		if len(options) == wanted || len(options) > 0 && p.behind > farBehind {

@@ -1,13 +1,16 @@
 // Package rank finds the passages that answer a query.
 //
-// A search has four steps, each of which narrows the next:
+// A search has five steps, each of which narrows the next:
 //
 //  1. The query's words become concepts: the terms of the indexes that may stand for each word,
-//     found through stems and trigrams (query.go, concepts.go, repair.go, synonyms.go, weigh.go).
-//  2. The postings of those terms score every passage and page that has one (feed.go, board.go, score.go).
-//  3. The best pages' best passages are read, which shows how closely the words stand (pages.go,
+//     found through stems and trigrams (query.go, concepts.go, repair.go, spelling.go, synonyms.go, weigh.go).
+//  2. The postings of each concept's terms are merged into traces, which a memory may keep (feed.go,
+//     tracer.go, trace.go, trail.go).
+//  3. The traces give every page a ceiling, and the pages with a chance are scored (candidates.go,
+//     shortlist.go, ceiling.go, board.go, score.go).
+//  4. The best pages' best passages are read, which shows how closely the words stand (pages.go,
 //     digest.go, match.go, read.go).
-//  4. Hits are taken in order, with repeats held back (choose.go, repeats.go), each with an excerpt (excerpt.go).
+//  5. Hits are taken in order, with repeats held back (choose.go, repeats.go), each with an excerpt (excerpt.go).
 //
 // Several indexes are ranked as one collection: they share their word statistics.
 package rank
@@ -75,9 +78,10 @@ func (s Score) Total() float32 {
 
 // library is what one search draws on.
 type library struct {
-	indexes   []*index.Index
-	searchers []*index.Searcher
-	memory    *Memory
+	indexes    []*index.Index
+	searchers  []*index.Searcher
+	memory     *Memory
+	collection int32 // its number in the memory
 }
 
 // Search ranks the pages of one or more indexes together. A shorter limit gives the start of the same list.
@@ -90,7 +94,7 @@ func Search(indexes []*index.Index, request Request) (*Result, error) {
 		}
 		searchers[i] = searcher
 	}
-	l, result := library{indexes, searchers, request.Memory}, new(Result)
+	l, result := library{indexes, searchers, request.Memory, request.Memory.collectionOf(indexes)}, new(Result)
 	err := index.Guard(indexes, func() {
 		q := understand(newLexicon(l), request.Query, result)
 		result.Hits = find(l, q, request)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"docgen/internal/analysis"
 	"docgen/internal/index"
 )
 
@@ -33,39 +34,30 @@ func (all usages) Footprint() int {
 // termSearch finds terms in one index.
 type termSearch func(s *index.Searcher, found func(term []byte, list index.List))
 
-func (search termSearch) in(s *index.Searcher) (all usages) {
-	search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
-	slices.SortFunc(all, mostUsedFirst)
-	return all
-}
-
-// gather returns the terms that search finds in any index.
-func (l *lexicon) gather(search termSearch) usages {
-	return l.merge(func(i int) usages { return search.in(l.searchers[i]) })
-}
-
-// related is gather for what every word is asked, which is worth keeping. Nobody may change the result.
+// related returns the terms that search finds in any index. The kind and the word must tell all about
+// the search, and nobody may change the result.
 func (l *lexicon) related(kind partKind, word string, search termSearch) usages {
-	return l.merge(func(i int) usages {
-		return recall(l.memory, part{index: l.indexes[i], kind: kind, term: word}, func() usages { return search.in(l.searchers[i]) })
+	return recall(l.memory, l.termKey(kind, word), func() (all usages) {
+		for _, s := range l.searchers {
+			search(s, func(term []byte, list index.List) { all = append(all, usage{string(term), list.Pages}) })
+		}
+		return all.merged()
 	})
 }
 
-func (l *lexicon) merge(ofIndex func(i int) usages) (all usages) {
-	if len(l.searchers) == 1 {
-		return ofIndex(0)
-	}
-	pages := map[string]int{}
-	for i := range l.searchers {
-		for _, u := range ofIndex(i) {
-			pages[u.term] += u.pages
+// merged adds up the usages of each term, and puts them in order.
+func (all usages) merged() (once usages) {
+	slices.SortFunc(all, func(a, b usage) int { return cmp.Compare(a.term, b.term) })
+	once = all[:0]
+	for _, u := range all {
+		if last := len(once) - 1; last >= 0 && once[last].term == u.term {
+			once[last].pages += u.pages
+		} else {
+			once = append(once, u)
 		}
 	}
-	for term, n := range pages {
-		all = append(all, usage{term, n})
-	}
-	slices.SortFunc(all, mostUsedFirst)
-	return all
+	slices.SortFunc(once, mostUsedFirst)
+	return once
 }
 
 func (l *lexicon) withStem(stem string) usages {
@@ -74,20 +66,41 @@ func (l *lexicon) withStem(stem string) usages {
 
 // longForms returns the words of page names that a word could be short for.
 func (l *lexicon) longForms(word string) usages {
-	return l.related(longFormsOfWord, word, completions((*index.Searcher).NamesWithPrefix, word, func(ending []byte) bool {
+	return l.related(longFormsOfWord, word, completing((*index.Searcher).NamesWithPrefix, word, func(ending []byte) bool {
 		return len(ending) > 1 && len(ending) <= 10
 	}))
 }
 
+func (l *lexicon) swedishForms(stem string) usages {
+	return l.withPrefix(swedishFormsOfStem, stem, func(ending []byte) bool { return analysis.IsSwedishEnding(string(ending)) })
+}
+
+func (l *lexicon) completions(word string) usages {
+	return l.withPrefix(completionsOfWord, word, func([]byte) bool { return true })
+}
+
+func (l *lexicon) shortCompletions(word string) usages {
+	return l.withPrefix(shortCompletionsOfWord, word, func(ending []byte) bool { return len(ending) <= 8 })
+}
+
+// identifiersFrom returns the terms whose first half or more is start.
+func (l *lexicon) identifiersFrom(start string) usages {
+	return l.withPrefix(completionsOfIdentifier, start, func(ending []byte) bool { return len(ending) <= len(start) })
+}
+
+func (l *lexicon) identifiersAround(piece string) usages {
+	return l.related(termsAroundPiece, piece, func(s *index.Searcher, found func([]byte, index.List)) { s.Containing(piece, found) })
+}
+
 // withPrefix returns the terms that are prefix and a wanted ending.
-func (l *lexicon) withPrefix(prefix string, wanted func(ending []byte) bool) usages {
-	return l.gather(completions((*index.Searcher).WithPrefix, prefix, wanted))
+func (l *lexicon) withPrefix(kind partKind, prefix string, wanted func(ending []byte) bool) usages {
+	return l.related(kind, prefix, completing((*index.Searcher).WithPrefix, prefix, wanted))
 }
 
 // A prefix that starts more terms than this is too short to say which of them was meant.
 const mostCompletions = 400
 
-func completions(walk func(*index.Searcher, string, func([]byte, index.List) bool), prefix string, wanted func(ending []byte) bool) termSearch {
+func completing(walk func(*index.Searcher, string, func([]byte, index.List) bool), prefix string, wanted func(ending []byte) bool) termSearch {
 	return func(s *index.Searcher, found func([]byte, index.List)) {
 		seen := 0
 		walk(s, prefix, func(term []byte, list index.List) bool {
@@ -98,15 +111,4 @@ func completions(walk func(*index.Searcher, string, func([]byte, index.List) boo
 			return seen < mostCompletions
 		})
 	}
-}
-
-// sharing returns the wanted words among those that lack at most missing of the trigrams of text.
-func (l *lexicon) sharing(text string, missing int, wanted func(word []byte, list index.List) bool) usages {
-	return l.gather(func(s *index.Searcher, found func([]byte, index.List)) {
-		s.Sharing(text, missing, func(word []byte, list index.List) {
-			if wanted(word, list) {
-				found(word, list)
-			}
-		})
-	})
 }

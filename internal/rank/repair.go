@@ -1,16 +1,12 @@
 package rank
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
 	"docgen/internal/analysis"
-	"docgen/internal/index"
 )
 
 const (
@@ -97,7 +93,7 @@ func (in *interpreter) extend(w *word, c *concept) {
 	if pages > rarePages && pages*2000 > in.size.pages {
 		return
 	}
-	for _, longer := range first(3, in.lex.withPrefix(w.text, func(ending []byte) bool { return len(ending) <= 8 })) {
+	for _, longer := range first(3, in.lex.shortCompletions(w.text)) {
 		c.add(longer.term, tuned.completed, 1)
 	}
 	if near := in.lex.near(w.text, 1); len(near) > 0 && near[0].pages >= doubtRatio*max(1, pages) && !in.isSentence() {
@@ -118,7 +114,7 @@ func (in *interpreter) replace(w *word, c *concept) {
 	} else {
 		c.emphasis *= tuned.corrected
 	}
-	near, longer := in.lex.near(w.text, 1), in.lex.withPrefix(w.text, func([]byte) bool { return true })
+	near, longer := in.lex.near(w.text, 1), in.lex.completions(w.text)
 	if len(near) > 0 && (len(longer) == 0 || near[0].pages > 4*longer[0].pages && len(near[0].term) >= len(w.text)) {
 		in.useNear(w, c, near)
 		return
@@ -253,57 +249,17 @@ func (in *interpreter) repairIdentifier(term string, emphasis float32) {
 	if in.repairs++; in.repairs > mostRepairs || !isRepairable(term) {
 		return
 	}
-	found := in.lex.withPrefix(term, func(ending []byte) bool { return len(ending) <= len(term) })
+	found := in.lex.identifiersFrom(term)
 	if len(found) == 0 && len(term) >= 8 {
 		found = in.lex.near(term, 1)
 	}
 	if len(found) == 0 && len(in.words) <= 3 && len(in.identifiers) == 1 {
-		found = in.lex.gather(func(s *index.Searcher, found func([]byte, index.List)) { s.Containing(term, found) })
+		found = in.lex.identifiersAround(term)
 	}
 	c := in.addConcept(emphasis * tuned.partOfIdentifier)
 	for _, u := range first(8, found) {
 		c.add(u.term, 1, 0)
 	}
-}
-
-// near returns the words that are edits slips from text, where it is long enough to tell.
-func (l *lexicon) near(text string, edits int) []usage {
-	length := utf8.RuneCountInString(text)
-	if length < 4*edits {
-		return nil
-	}
-	isNear := func(word []byte, _ index.List) bool {
-		gap := utf8.RuneCount(word) - length
-		return -edits <= gap && gap <= edits && (length > 4*edits || word[0] == text[0]) &&
-			levenshtein.ComputeDistance(text, string(word)) == edits
-	}
-	// A wrong letter spoils the trigrams that overlap its bytes, and a swap those of two letters.
-	width := (len(text) + length - 1) / length
-	spoiled := edits * (width + 2)
-	if edits > 1 {
-		return l.sharing(index.WordEdge+text+index.WordEdge, spoiled+width, isNear)
-	}
-	near := l.sharing(index.WordEdge+text+index.WordEdge, spoiled, isNear)
-	letters := []rune(text)
-	for i := 1; i < len(letters); i++ {
-		letters[i-1], letters[i] = letters[i], letters[i-1]
-		swapped := usage{string(letters), l.pages(string(letters))}
-		if swapped.pages > 0 && swapped.term != text && !slices.Contains(near, swapped) {
-			near = append(near, swapped)
-		}
-		letters[i-1], letters[i] = letters[i], letters[i-1]
-	}
-	slices.SortFunc(near, mostUsedFirst)
-	return near
-}
-
-// containing returns the words that text is a good part of.
-func (l *lexicon) containing(text string) []usage {
-	piece := []byte(text)
-	return l.sharing(text, 0, func(word []byte, _ index.List) bool {
-		return len(word) > len(text) && len(word) <= 4*len(text) && bytes.Contains(word, piece) &&
-			(len(text) > 5 || bytes.HasPrefix(word, piece) || bytes.HasSuffix(word, piece))
-	})
 }
 
 func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }

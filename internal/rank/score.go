@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"docgen/internal/index"
@@ -11,11 +10,12 @@ import (
 // scales are the tables that turn stored codes into the terms of BM25.
 type scales struct {
 	size          size
-	times         [256]float32 // by mention
-	passage, page [256]float32 // k1 times the length's norm, by length
-	extent        [256]float32 // by length
-	inbound       [256]float32 // by number of links
-	standing      float32      // the most that those two give
+	times         [index.Mentions]float32
+	name          [index.FieldSlots][256]float32 // by value
+	passage, page [256]float32                   // k1 times the length's norm, by length
+	overPassage   [256]float32                   // 1 / passage
+	extent        [256]float32                   // by length
+	inbound       [256]float32                   // by number of links
 }
 
 var lastScales atomic.Pointer[scales]
@@ -49,73 +49,53 @@ func newScales(total size) *scales {
 	typical := float32(math.Log2(float64(perPage + 1)))
 	for i := range s.passage {
 		length := float32(index.Length(i).Words())
-		s.inbound[i] = float32(math.Log2(float64(i + 1)))
+		s.inbound[i] = tuned.inbound * float32(math.Log2(float64(i+1)))
 		s.passage[i] = tuned.passageSaturation * (1 - tuned.passageLength + tuned.passageLength*length/perPassage)
 		s.page[i] = tuned.pageSaturation * (1 - tuned.pageLength + tuned.pageLength*length/perPage)
 		s.extent[i] = tuned.size * min(3, max(-3, index.Length(i).Doublings()-typical))
+		s.overPassage[i] = 1 / s.passage[i]
+		s.name[index.Title][i], s.name[index.File][i], s.name[index.Folder][i] = tuned.title, tuned.file, tuned.folder
+		s.name[index.Description][i], s.name[index.LinkText][i] = tuned.description, tuned.linkText*float32(i+1)/float32(i+3)
 	}
-	s.standing = tuned.inbound*slices.Max(s.inbound[:]) + max(0, slices.Max(s.extent[:]))
 	return s
 }
 
-// pageTally is what the concepts so far have found in a page.
+// standing is what a page that has all of a query gains from the links to it and its length.
+func (s *scales) standing(layout *index.Layout, page int) float32 {
+	return s.inbound[layout.Inbound(page)] + s.extent[layout.PageLength(page)]
+}
+
+// saturated is BM25's measure of how often something occurs.
+func saturated(times, norm float32) float32 { return times / (times + norm) }
+
+// inPassage is how much a concept counts in the page's passages. A word that names the page says little
+// about where in it to look.
+func (n naming) inPassage() float32 { return 1 - (1-tuned.namedInPassage)*float32(bit(n.fit > 0)) }
+
+// pageTally is what a page has of some concepts.
 type pageTally struct {
 	body, cover float32
 	best        float32 // the score of its best passage
-	times       float32 // of the concept being scored
 	names       float32
-	named       float32                 // the share of the query that its names hold
-	shares      [index.File + 1]float32 // of its title and its file name that the query holds
-	concept     uint8                   // the last one in any of its fields, from 1
-	namer       uint8                   // the last one in a naming field
-	fields      uint8                   // a bit for each field in which that concept was found
-	touched     uint8                   // 1 if it is
-}
-
-const namingFields = 1<<index.Title | 1<<index.File | 1<<index.Folder
-
-// addName counts a variant in one of the page's names, unless a better variant was there first.
-func (t *pageTally) addName(c *concept, stamp uint8, v *variant, field index.Field, value uint32) {
-	if t.concept != stamp {
-		t.concept, t.fields = stamp, 0
-	}
-	if t.fields&(1<<field) != 0 {
-		return
-	}
-	found := c.weight * v.fit
-	if 1<<field&namingFields != 0 && t.namer != stamp {
-		if t.namer = stamp; !c.optional {
-			t.named += found
-			t.cover += found
-		}
-	}
-	t.fields |= 1 << field
-	switch field {
-	case index.Title:
-		t.names += found * tuned.title
-	case index.File:
-		t.names += found * tuned.file
-	case index.Folder:
-		t.names += found * tuned.folder
-	case index.Description:
-		t.names += found * tuned.description
-	default:
-		t.names += found * tuned.linkText * float32(value+1) / float32(value+3)
-	}
-	if field <= index.File && v.span > 0 {
-		t.shares[field] += v.fit * float32(value) / float32(index.WholeName*v.span)
-	}
+	named       float32 // the share of the query that its names hold
+	title, file float32 // the share of each that the query holds
 }
 
 // A concept that occurs less than this, as a distant variant may, is only partly covered.
 const faint = 0.7
 
-// addMentions counts how often a concept occurs in the page, by BM25.
-func (t *pageTally) addMentions(c *concept, stamp uint8, times, norm float32) {
-	t.body += c.weight * times / (times + norm)
-	if !c.optional && t.namer != stamp {
-		if t.cover += c.weight; times < faint {
-			t.cover -= c.weight * (faint - times)
+// add counts a concept in a page's names, and so many times in its text.
+func (t *pageTally) add(weight float32, optional bool, n naming, times, norm float32) {
+	t.body += weight * saturated(times, norm)
+	t.names += weight * ofParts(n.worth)
+	t.title += ofParts(n.title)
+	t.file += ofParts(n.file)
+	if !optional {
+		t.named += weight * ofParts(n.fit)
+		if n.fit > 0 {
+			t.cover += weight * ofParts(n.fit)
+		} else if times > 0 {
+			t.cover += weight * min(1, 1-faint+times)
 		}
 	}
 }
@@ -123,33 +103,34 @@ func (t *pageTally) addMentions(c *concept, stamp uint8, times, norm float32) {
 // score is a page's score with its best passage, before any of its text is read.
 func (t *pageTally) score(layout *index.Layout, page int, s *scales) Score {
 	score := Score{
-		Page:    tuned.page*t.body + tuned.pageCover*t.cover,
-		Passage: tuned.passage * (t.best + t.named*tuned.namedFloor),
-		Names:   t.names,
+		Page:     tuned.page*t.body + tuned.pageCover*t.cover,
+		Passage:  tuned.passage * (t.best + t.named*tuned.namedFloor),
+		Names:    t.names,
+		Exact:    exactName(t.nameShare(), t.named),
+		Standing: t.cover * s.standing(layout, page),
 	}
-	if share, named := t.nameShare(), min(1, t.named); share > 0 {
-		score.Exact = tuned.nameShare*share*share*named + tuned.exactName*share*share*share*named*named*named
-	}
-	score.Standing = min(1, t.cover) * (tuned.inbound*s.inbound[layout.Inbound(page)] + s.extent[layout.PageLength(page)])
-	if traits := layout.Traits(page); traits&index.Variant != 0 {
-		score.Standing -= tuned.variant * score.Total()
-	} else if traits&index.Dated != 0 {
-		score.Standing -= tuned.dated * score.Total()
-	}
+	score.Standing -= discount(layout.Traits(page)) * score.Total()
 	return score
 }
 
-// ceiling is never below the total of the page's score. It takes no branch and no look-up, and rules
-// most pages out.
-func (t *pageTally) ceiling(s *scales) float32 {
-	const rounding = 1e-4
-	exact := (tuned.nameShare + tuned.exactName) * (t.shares[index.Title] + t.shares[index.File]) * t.named
-	return tuned.page*t.body + (tuned.pageCover+s.standing)*t.cover + tuned.passage*(t.best+t.named*tuned.namedFloor) + t.names + exact + rounding
+// exactName rewards a query that holds much of a page's name, and is mostly that name.
+func exactName(share, named float32) float32 {
+	both := share * named
+	return share*both*tuned.nameShare + both*both*both*tuned.exactName
 }
 
-func (t *pageTally) nameShare() float32 {
-	return min(1, max(t.shares[index.Title], t.shares[index.File]))
+// discount is the share of its score that a page loses for its traits.
+func discount(traits index.Traits) float32 {
+	switch {
+	case traits&index.Variant != 0:
+		return tuned.variant
+	case traits&index.Dated != 0:
+		return tuned.dated
+	}
+	return 0
 }
+
+func (t *pageTally) nameShare() float32 { return min(1, max(t.title, t.file)) }
 
 // isAskedFor reports whether the query is the page's name, with next to nothing to look for in it.
 func (t *pageTally) isAskedFor() bool {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -20,6 +21,7 @@ func (in *interpreter) weigh() {
 			total += c.weight
 		}
 	}
+	total = cmp.Or(total, 1) // all may be optional
 	// Words that the docs lack are part of the query too, so pages must hold more of the rest.
 	in.leastCover = tuned.leastCover * (1 + in.missing*tuned.unknown*in.rarity(1, 1)/total)
 	if in.missing > mostMissing*in.asked {

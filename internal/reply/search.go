@@ -217,7 +217,9 @@ func explainQuery(found *rank.Result) []string {
 
 // String is the reply as an agent reads it.
 func (r *Results) String() string {
+	const usualHit = 360
 	var out strings.Builder
+	out.Grow(usualHit * len(r.Hits))
 	for _, note := range r.notes {
 		out.WriteString(note + "\n")
 	}
@@ -228,7 +230,8 @@ func (r *Results) String() string {
 		names := append([]string{hit.Title}, hit.trail[max(0, len(hit.trail)-2):]...)
 		out.WriteString(entry(hit.ID, strings.Join(names, trailMark), hit.cost))
 		if hit.Snippet != "" {
-			out.WriteString(hit.Snippet + "\n")
+			out.WriteString(hit.Snippet)
+			out.WriteByte('\n')
 		}
 		if s := hit.score; r.explain {
 			fmt.Fprintf(&out, "Score %.3f = page %.3f + passage %.3f + names %.3f + exact name %.3f + closeness %.3f + standing %.3f + repeat %.3f\n",

@@ -1,0 +1,118 @@
+package rank
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"docgen/internal/index"
+	"docgen/internal/index/indextest"
+)
+
+// plainScore scores one page by itself, straight from the postings. It takes the weights of names and
+// mentions in the same steps as traces keep them.
+func plainScore(s *index.Searcher, q *query, scale *scales, lists map[string][2][]index.Posting, page int) (score Score, cover float32) {
+	var tally pageTally
+	layout := s.Layout()
+	first, end := layout.Passages(page)
+	scores := make([]float32, end-first)
+	for _, c := range q.concepts {
+		named, times := plainNaming(c, scale, lists, page), make([]float32, end-first)
+		for _, v := range c.variants {
+			for _, p := range lists[v.term][0] {
+				if at := int(p.Number); first <= at && at < end && !c.namesOnly {
+					times[at-first] += float32(math.Round(float64(v.fit*scale.times[p.Value]*oneTime))) / oneTime
+				}
+			}
+		}
+		var inPage float32
+		for at, n := range times {
+			gain := c.weight * n / (n + scale.passage[layout.PassageLength(first+at)])
+			if named.fit > 0 {
+				gain *= tuned.namedInPassage
+			}
+			scores[at], inPage = scores[at]+gain, inPage+n
+		}
+		tally.add(c.weight, c.optional, named, inPage, scale.page[layout.PageLength(page)])
+	}
+	tally.best = slices.Max(scores)
+	return tally.score(layout, page, scale), tally.cover
+}
+
+func plainNaming(c *concept, scale *scales, lists map[string][2][]index.Posting, page int) (named naming) {
+	seen := map[index.Field]bool{}
+	for _, v := range c.variants {
+		for _, p := range lists[v.term][1] {
+			at, field := p.Name()
+			if int(at) != page || seen[field] {
+				continue
+			}
+			seen[field], named.worth = true, named.worth+inParts(v.fit*scale.name[field][p.Value])
+			if field <= index.Folder && named.fit == 0 {
+				named.fit = inParts(v.fit)
+			}
+			if field <= index.File && v.span > 0 {
+				*[...]*uint8{&named.title, &named.file}[field] = inParts(v.fit / float32(index.WholeName*v.span) * float32(p.Value))
+			}
+		}
+	}
+	return named
+}
+
+func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
+	s := newRandomSite(t, 11, 400)
+	defer func(usual int) { stretchPages = usual }(stretchPages)
+	for range 200 {
+		request, l := s.randomRequest(), s.library()
+		text := strings.Trim(request.Query, `"`)
+		stretchPages, l.memory = 1+s.IntN(1<<s.IntN(10)), NewMemory(s.IntN(2)<<20)
+		q := understand(newLexicon(l), text, new(Result))
+		if len(q.concepts) == 0 {
+			continue
+		}
+		scale, lists := newScales(q.size), map[string][2][]index.Posting{}
+		for _, c := range q.concepts {
+			for _, v := range c.variants {
+				lists[v.term] = [2][]index.Posting{
+					s.searcher.MentionPostings(s.searcher.Mentions(v.term)).All(nil), s.searcher.NamePostings(s.searcher.Names(v.term)).All(nil),
+				}
+			}
+		}
+		var want []float32
+		totals := make([]float32, len(s.pages))
+		for page := range s.pages {
+			score, cover := plainScore(s.searcher, q, scale, lists, page)
+			if totals[page] = score.Total(); cover >= q.leastCover && (request.Category == "" || s.pages[page].Category == request.Category) {
+				want = append(want, totals[page])
+			}
+		}
+		slices.Sort(want)
+		slices.Reverse(want)
+		most := 1 + s.IntN(1<<s.IntN(7))
+		got := l.candidates(wish{q, request.Category, most})
+		if len(got) != min(len(want), most) {
+			t.Fatalf("%q has %d candidates of %d pages", text, len(got), len(want))
+		}
+		for i, c := range got {
+			if math.Abs(float64(c.total-want[i])) > 1e-4 || math.Abs(float64(c.total-totals[c.page])) > 1e-4 {
+				t.Fatalf("%q: candidate %d scores %v; plainly it scores %v, and that place %v", text, i, c.total, totals[c.page], want[i])
+			}
+		}
+	}
+}
+
+func TestAPageWithMorePassagesThanAStretchIsScoredWhole(t *testing.T) {
+	const sections = 1<<16 + 10
+	x := indextest.Build(t, indextest.Files{
+		"a.md":   "# First\n\nA kiln.\n",
+		"log.md": "# Log\n\n" + strings.Repeat("## kiln\n", sections) + "## kiln glaze\n",
+		"z.md":   "# Last\n\nA kiln.\n",
+	})
+	for _, memory := range []*Memory{nil, NewMemory(1 << 24)} {
+		hits := mustSearch(t, Request{Query: "kiln glaze", Limit: 1, Memory: memory}, x).Hits
+		if len(hits) != 1 || hits[0].Page.ID != "log" || hits[0].Passage != sections+1 {
+			t.Errorf("got %+v", hits)
+		}
+	}
+}
