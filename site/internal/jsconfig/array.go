@@ -1,6 +1,8 @@
 package jsconfig
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,6 +117,8 @@ func (in *interpreter) rearrange(a *array, name string, args []any) any {
 	case name == "sort" && len(args) == 0 && len(Value{v: a}.Strings()) == len(a.items):
 		slices.SortStableFunc(a.items, func(x, y any) int { return strings.Compare(Value{v: x}.Or(""), Value{v: y}.Or("")) })
 		return a
+	case name == "sort" && in.sortWith(a, arg(args, 0)):
+		return a
 	case name == "shift" && last >= 0:
 		first := a.items[0]
 		a.items = a.items[1:]
@@ -127,6 +131,27 @@ func (in *interpreter) rearrange(a *array, name string, args []any) any {
 	a.items = nil
 	a.addUnknown()
 	return unknown{}
+}
+
+// sortWith sorts an array by a comparator, and reports whether the order is known.
+func (in *interpreter) sortWith(a *array, comparator any) bool {
+	compare, known := comparator.(function)
+	if !known || slices.Contains(a.items, nil) { // undefined would go last, but null would not
+		return false
+	}
+	items := slices.Clone(a.items) // the comparator may change the array
+	slices.SortStableFunc(items, func(x, y any) int {
+		var order float64
+		if known = known && in.spend(1); known {
+			order, known = compare([]any{x, y}).(float64)
+		}
+		if math.IsNaN(order) {
+			return 0
+		}
+		return cmp.Compare(order, 0)
+	})
+	a.items = items
+	return known
 }
 
 // bounds reads the arguments of slice.

@@ -77,6 +77,10 @@ var configs = [][2]string{
 	{"function f(x) { switch (x) { case 1: case 2: return 'low'; default: break } return 'high' } export default [f(1), f(3)]", "[low high]"},
 	{"export default ['a/b.md'.replace(/^(\\w)\\/(.*)$/, '$2/$1'), 'a-b-c'.replaceAll('-', m => '+'), 'A b'.toLowerCase().split(' ').join('_')]", "[b.md/a a+b+c a_b]"},
 	{"export default [[1, 2, 3].filter(n => n % 2).flatMap(n => [n, -n]), [1, 2].reduce((a, b) => a + b, 0), ['b', 'a'].sort().includes('a')]", "[[1 -1 3 -3] 3 true]"},
+	{"const l = [10, 9, 1]; l.sort((a, b) => a - b); export default [l, [2, 1].sort(() => 0 / 0), [0.1, 0.2].sort((a, b) => b - a)]", "[[1 9 10] [2 1] [0.2 0.1]]"},
+	{"const l = []; for (let i = 0; i < 30; i++) l.push(i); export default l.sort((a, b) => a % 10 - b % 10).slice(0, 6)", "[0 10 20 1 11 21]"},
+	{"export default ['b', '\\uFF21', '🔥', 'B', 'a'].sort((a, b) => a < b ? -1 : a > b ? 1 : 0)", "[B a b 🔥 Ａ]"},
+	{"const l = [3, 2, 1]; export default l.sort((a, b) => { l.pop(); return a - b })", "[1 2 3]"},
 	{"import {mergeConfig} from 'vite'; export default mergeConfig({a: [1], b: {c: 1}}, {a: [2], b: {d: 2}})", "{a:[1 2] b:{c:1 d:2}}"},
 	{"export default new URL('b/', 'https://k.example/a/').pathname", "/a/b/"},
 
@@ -86,6 +90,7 @@ var configs = [][2]string{
 	{"import x from 'pkg'; const l = [1]; x.forEach(f => l.push(f)); const m = []; for (const f of x) m.push(1); export default [l, m]", "[[1 ?] [?]]"},
 	{"import x from 'pkg'; function f() { if (x) return 1; return 2 } export default [f(), [1, 2].filter(n => x(n)), [x].length]", "[? [? ?] 1]"},
 	{"import x from 'pkg'; const l = []; for (const n of [1]) { if (x) continue; l.push(n) } const m = [1]; m.push(2); export default [l, m]", "[[?] [1 2]]"},
+	{"import x from 'pkg'; const l = [2, 1]; export default [l.sort((a, b) => x(a, b)), l, [2, 1].sort(x), [2, 1].sort((a, b) => a > b), [1, null].sort(() => 0)]", "[? [?] ? ? ?]"},
 	{"import {a} from './cycle.mjs'; import b from './unfinished.mjs'; import c from './missing'; export default [a, b, c({d: 1}), Date.now()]", "[? ? ? ?]"},
 	{"import {execSync} from 'child_process'; export default [execSync('ls').toString(), eval('1')]", "[? ?]"},
 }
@@ -96,6 +101,13 @@ func TestConfig(t *testing.T) {
 		if v, err := r.Config(file); err != nil || show(v) != c[1] {
 			t.Errorf("%s\ngot %s, %v; want %s", c[0], show(v), err, c[1])
 		}
+	}
+}
+
+func TestSortingCountsAsWork(t *testing.T) {
+	r, file := readerOf(t, "let l = [2, 3, 1]; for (let i = 0; i < 17; i++) l = l.concat(l); export default l.sort((a, b) => a - b)")
+	if _, err := r.Config(file); !errors.Is(err, errTooMuchWork) {
+		t.Errorf("got %v", err)
 	}
 }
 

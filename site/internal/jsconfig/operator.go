@@ -2,6 +2,8 @@ package jsconfig
 
 import (
 	"math"
+	"slices"
+	"unicode/utf16"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -105,8 +107,21 @@ func (s *scope) operate(op js.TokenType, e *js.BinaryExpr) any {
 		return s.add(x, right())
 	case js.InToken:
 		return hasKey(right(), x)
+	case js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken:
+		return s.compare(op, x, right())
 	}
 	return arithmetic(op, x, right())
+}
+
+// compare orders two strings by their UTF-16 units. Two that spell numbers stay unknown, since front
+// matter's numbers are strings here.
+func (in *interpreter) compare(op js.TokenType, a, b any) any {
+	x, isString := a.(string)
+	y, both := b.(string)
+	if !isString || !both || !in.spendBytes(len(x)+len(y)) || !isUnknown(number(x)) && !isUnknown(number(y)) {
+		return arithmetic(op, a, b)
+	}
+	return arithmetic(op, float64(slices.Compare(utf16.Encode([]rune(x)), utf16.Encode([]rune(y)))), 0.0)
 }
 
 func equal(a, b any) any {
