@@ -7,6 +7,7 @@ package component
 
 import (
 	"bytes"
+	"html"
 	"path/filepath"
 	"strings"
 
@@ -70,6 +71,7 @@ type converter struct {
 	slot     *source.Text // what the user of a partial put between its tags
 	parents  []*node
 	verbatim bool // within v-pre
+	literal  bool // what stands between tags is text, and not markdown
 }
 
 func (c *converter) convert(text *source.Text) *source.Text {
@@ -105,8 +107,8 @@ func (c *converter) interpolateFences(text *source.Text) *source.Text {
 	}
 	fill := func(braces []byte) []byte {
 		value, _ := c.scope().Eval(braces[2 : len(braces)-2])
-		if _, known := value.Text(); known {
-			return []byte(c.scope().Rendered(value))
+		if text, known := value.Text(); known {
+			return []byte(text)
 		}
 		return braces
 	}
@@ -119,7 +121,18 @@ func (c *converter) interpolateFences(text *source.Text) *source.Text {
 	})
 }
 
-// nested converts a title, or markup that a script made, in the scope of the page.
+// rendered converts the HTML that a script made for a node.
+func (c *converter) rendered(n *node, made string) *source.Text {
+	return reindent(c.literally().nested(c.text(n, made), HTML))
+}
+
+func (c *converter) literally() *converter {
+	inner := *c
+	inner.literal = true
+	return &inner
+}
+
+// nested converts a title, or markup from an attribute, in the scope of the page.
 func (c *converter) nested(text *source.Text, syntax Syntax) *source.Text {
 	c.within(text, syntax, func(inner *converter, nodes []*node) { text = inner.join(nodes) })
 	return text
@@ -141,8 +154,8 @@ func (c *converter) within(text *source.Text, syntax Syntax, use func(*converter
 func (c *converter) each(nodes []*node, visit func(*converter, *node)) {
 	for _, n := range nodes {
 		if n.kind == expressionNode && c.Syntax == MDX {
-			if made, ok := c.evaluate(bytes.TrimSpace(c.bytes(n.inner))); ok {
-				c.within(c.text(n, made), HTML, func(inner *converter, nodes []*node) { inner.each(nodes, visit) })
+			if value, ok := c.evaluate(bytes.TrimSpace(c.bytes(n.inner))); ok {
+				c.literally().within(c.text(n, c.scope().Rendered(value)), HTML, func(inner *converter, nodes []*node) { inner.each(nodes, visit) })
 				continue
 			}
 		}
@@ -203,7 +216,11 @@ func (c *converter) writeAll(w *writer, nodes []*node) {
 func (c *converter) write(w *writer, n *node) {
 	switch n.kind {
 	case textNode:
-		w.copy(c.source, n.start, n.end)
+		if c.literal {
+			w.inline(c.text(n, w.escape(html.UnescapeString(string(c.source.Bytes[n.start:n.end])))))
+		} else {
+			w.copy(c.source, n.start, n.end)
+		}
 	case indentedCode:
 		c.indentedCode(w, n)
 	case labelNode:
@@ -255,12 +272,42 @@ func (c *converter) expression(w *writer, n *node) {
 		c.drop(w, n)
 		return
 	default:
-		if markdown, ok := c.evaluate(script); ok {
-			c.place(w, n, reindent(c.nested(c.text(n, markdown), HTML)), strings.TrimSpace(markdown) == "" && markdown != "")
+		if value, ok := c.evaluate(script); ok {
+			c.show(w, n, value)
 			return
 		}
 	}
 	w.copy(c.source, n.start, n.end)
+}
+
+// show writes the value of an expression. A string is text, unless its component renders markdown.
+func (c *converter) show(w *writer, n *node, value jsconfig.Value) {
+	text, isText := value.Text()
+	switch {
+	case !isText || value.IsElement():
+		shown := c.rendered(n, c.scope().Rendered(value))
+		if w.inRow() && w.piped {
+			shown = c.text(n, escapePipes(string(shown.Bytes)))
+		}
+		c.place(w, n, shown, false)
+	case c.isMarkdown(n):
+		c.place(w, n, reindent(c.nested(c.text(n, text), HTML)), false)
+	default:
+		words := strings.TrimSpace(text)
+		c.place(w, n, c.text(n, w.escape(words)), words == "" && text != "")
+	}
+}
+
+// isMarkdown reports whether an expression is handed to a component for markdown, going by the
+// component's name or by the file that the text is from.
+func (c *converter) isMarkdown(n *node) bool {
+	if len(c.parents) == 0 {
+		return false
+	}
+	parent := c.parents[len(c.parents)-1].name
+	name, _ := c.scope().Import(string(bytes.TrimSpace(c.bytes(n.inner))))
+	file, _, _ := strings.Cut(name, "?")
+	return roleOf(parent) == roleComponent && (strings.Contains(strings.ToLower(parent), "markdown") || project.IsMarkdown(file))
 }
 
 // commentIn returns the text of a script that is only comments, and any other script as it is.
@@ -278,21 +325,21 @@ func commentIn(script []byte) ([]byte, bool) {
 	return bytes.Trim(script, "/* \t"), len(script) > 0
 }
 
-// evaluate returns what an expression shows, or false if the braces are just text. An expression
+// evaluate returns the value of an expression, or false if the braces are just text. An expression
 // that only a browser can work out shows nothing.
-func (c *converter) evaluate(script []byte) (string, bool) {
+func (c *converter) evaluate(script []byte) (jsconfig.Value, bool) {
 	value, valid := c.scope().Eval(script)
 	if !valid {
-		return "", c.Syntax == Markdoc
+		return value, c.Syntax == Markdoc
 	}
 	if value.IsFunction() { // the component around it calls it
 		value = c.Scripts.Call(value)
 	}
 	if name := string(script[:nameLength(script, "_$")]); c.Syntax == MDX && value.Unknown() && name != "" {
 		// MDX 1 shows such braces, and in later versions the page would fail.
-		return "", c.scope().Defines(name) || bytes.Contains(script, []byte("("))
+		return value, c.scope().Defines(name) || bytes.Contains(script, []byte("("))
 	}
-	return c.scope().Rendered(value), true
+	return value, true
 }
 
 // place writes what stands for a node: as blocks if it is several lines, and else within the line.
@@ -321,7 +368,7 @@ func (c *converter) props(n *node) map[string]any {
 		props[a.name] = c.valueOf(a)
 	}
 	if len(n.children) > 0 {
-		props["children"] = slotTag
+		props["children"] = jsconfig.Element(slotTag)
 	}
 	return props
 }
@@ -351,10 +398,10 @@ func (c *converter) defined(n *node) *source.Text {
 		return c.partial(n, name, path)
 	}
 	component, _ := c.script.Eval([]byte(n.name))
-	made, ok := c.Scripts.Call(component, c.props(n)).Text()
+	made, ok := c.Scripts.Call(component, c.props(n)).HTML()
 	if !ok || len(n.children) > 0 && strings.Count(made, slotTag) != 1 {
 		return nil
 	}
-	inner := converter{Page: c.Page, slot: c.body(n)}
-	return reindent(inner.nested(c.text(n, made), HTML))
+	inner := converter{Page: c.Page, source: c.source, slot: c.body(n)}
+	return inner.rendered(n, made)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
 	"docgen/site/internal/source"
 )
@@ -55,8 +56,8 @@ func (c *converter) element(w *writer, n *node) {
 		c.drop(w, n)
 		return
 	}
-	if content := c.givenContent(n); content != "" {
-		c.filled(w, n, content)
+	if content, filler := c.givenContent(n); content != "" {
+		filler.filled(w, n, content)
 		return
 	}
 	id := c.attribute(n, "id")
@@ -77,13 +78,16 @@ func (c *converter) element(w *writer, n *node) {
 	}
 }
 
-// givenContent returns the HTML that an attribute of Astro, Vue or React puts into an empty element.
-func (c *converter) givenContent(n *node) string {
+// givenContent returns the HTML that an attribute of Astro, Vue or React puts into an empty element,
+// and the converter for it.
+func (c *converter) givenContent(n *node) (string, *converter) {
 	if len(n.children) > 0 || c.verbatim || c.Syntax != MDX && c.Syntax != Vue {
-		return ""
+		return "", c
 	}
-	return cmp.Or(c.attribute(n, "set:html", "v-html"), html.EscapeString(c.attribute(n, "set:text", "v-text")),
-		c.value(n, "dangerouslySetInnerHTML").Get("__html").Or(""))
+	if text, _ := jsconfig.Of(c.attribute(n, "set:text", "v-text")).HTML(); text != "" {
+		return text, c.literally()
+	}
+	return cmp.Or(c.attribute(n, "set:html", "v-html"), c.value(n, "dangerouslySetInnerHTML").Get("__html").Or("")), c
 }
 
 // filled writes an element as it would be with content between its tags.
@@ -183,7 +187,8 @@ func (c *converter) plain(nodes []*node) string {
 		case n.kind == elementNode:
 			b.WriteString(c.plain(n.children))
 		case n.kind == expressionNode && !c.verbatim:
-			shown, ok := c.evaluate(bytes.TrimSpace(c.bytes(n.inner)))
+			value, ok := c.evaluate(bytes.TrimSpace(c.bytes(n.inner)))
+			shown := html.UnescapeString(c.scope().Rendered(value))
 			if _, isComment := commentIn(bytes.TrimSpace(c.bytes(n.inner))); !ok && !isComment {
 				shown = raw
 			}

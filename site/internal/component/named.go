@@ -117,10 +117,19 @@ func (c *converter) badge(w *writer, n *node, text string) {
 // shown returns a value as one line of markdown. It is text, or the markup of a JSX element.
 func (c *converter) shown(n *node, v jsconfig.Value) string {
 	text := strings.TrimSpace(v.Or(""))
-	if strings.Contains(text, "</") {
-		return strings.Trim(oneLine(c.nested(c.text(n, text), HTML)), "*")
+	switch {
+	case v.IsElement():
+		made, _ := v.HTML()
+		text = oneLine(c.rendered(n, made))
+	case strings.Contains(text, "</"):
+		text = oneLine(c.nested(c.text(n, text), HTML))
+	default:
+		return Escape(text)
 	}
-	return Escape(text)
+	if inner := strings.Trim(text, "*"); !strings.HasSuffix(inner, `\`) {
+		return inner
+	}
+	return text
 }
 
 // card is what a reader sees of a component's attributes.

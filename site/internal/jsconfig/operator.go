@@ -152,6 +152,9 @@ func hasKey(in, key any) any {
 
 // add does not spell out undefined: in an address that means a variable which the real build sets.
 func (in *interpreter) add(a, b any) any {
+	if (Value{v: a}).IsElement() || (Value{v: b}).IsElement() { // such as children, which may be just text
+		return in.element([]any{"", nil, a, b})
+	}
 	isSecret := isUnknown(a) || isUnknown(b)
 	a, b = reveal(a), reveal(b)
 	_, aIsString := a.(string)

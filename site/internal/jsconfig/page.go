@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -116,7 +117,7 @@ func (in *interpreter) element(args []any) any {
 	var b strings.Builder
 	in.writeChildren(&b, args[2:])
 	if name == "" {
-		return b.String()
+		return element(b.String())
 	}
 	tag := "<" + name
 	for key, field := range (Value{v: args[1]}).Fields() {
@@ -124,7 +125,7 @@ func (in *interpreter) element(args []any) any {
 			tag += " " + key + `="` + html.EscapeString(s) + `"`
 		}
 	}
-	return tag + ">" + b.String() + "</" + name + ">"
+	return element(tag + ">" + b.String() + "</" + name + ">")
 }
 
 func (in *interpreter) writeChildren(b *strings.Builder, children []any) {
@@ -133,7 +134,7 @@ func (in *interpreter) writeChildren(b *strings.Builder, children []any) {
 	}
 	defer in.leave()
 	for _, child := range children {
-		if s, ok := (Value{v: child}).Text(); !in.spend(1 + len(s)/bytesPerStep) {
+		if s, ok := (Value{v: child}).HTML(); !in.spend(1 + len(s)/bytesPerStep) {
 			return
 		} else if ok {
 			b.WriteString(s)
@@ -143,7 +144,22 @@ func (in *interpreter) writeChildren(b *strings.Builder, children []any) {
 	}
 }
 
-// Rendered gives the text that a value shows when it is put into a page.
+// asHTML also hides what a reader of markdown would take for code, a formula or an escape.
+var asHTML = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", "`", "&#96;", "~", "&#126;", "$", "&#36;", `\`, "&#92;",
+		"\t", "&#9;", "  ", "&#32; ")
+})
+
+// HTML is Text as it stands between tags.
+func (v Value) HTML() (string, bool) {
+	if e, ok := v.v.(element); ok {
+		return string(e), true
+	}
+	s, ok := v.Text()
+	return asHTML().Replace(s), ok
+}
+
+// Rendered gives the HTML that a value shows when it is put into a page.
 func (s *Scope) Rendered(v Value) string {
 	var b strings.Builder
 	s.writeChildren(&b, []any{v.v})

@@ -10,6 +10,7 @@
 package jsconfig
 
 import (
+	"html"
 	"iter"
 	"maps"
 	"math"
@@ -43,6 +44,8 @@ type (
 		shared *object // has the fields that were neither read nor set yet; see private
 	}
 	function func(args []any) any
+	// element is JSX, written as HTML.
+	element string
 	// lazy is an imported name, whose file is read only if the name is used.
 	lazy func() any
 )
@@ -170,6 +173,8 @@ func text(v any) (string, bool) {
 	switch v := v.(type) {
 	case string:
 		return v, true
+	case element:
+		return html.UnescapeString(string(v)), true
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64), true
 	case bool:
@@ -243,6 +248,9 @@ type Value struct {
 // Of converts a string, a boolean, a project.Value, a Value, a func() any, or a map of these.
 func Of(v any) Value { return Value{v: fromGo(v)} }
 
+// Element returns JSX that stands for the given HTML.
+func Element(markup string) Value { return Value{v: element(markup)} }
+
 // Unknown returns a value of which nothing is known.
 func Unknown() Value { return Value{v: unknown{}} }
 
@@ -297,6 +305,12 @@ func (v Value) IsList() bool {
 // IsObject reports whether the value is a plain object.
 func (v Value) IsObject() bool {
 	_, ok := v.v.(*object)
+	return ok
+}
+
+// IsElement reports whether the value is JSX.
+func (v Value) IsElement() bool {
+	_, ok := v.v.(element)
 	return ok
 }
 
