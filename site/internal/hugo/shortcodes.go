@@ -3,14 +3,12 @@ package hugo
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"docgen/internal/diag"
 	"docgen/site/internal/component"
 	"docgen/site/internal/markup"
 	"docgen/site/internal/project"
@@ -68,37 +66,6 @@ func (x *expander) builtIn(c *call) (o output, ok bool) {
 		return output{text: label}, true
 	}
 	return output{}, false
-}
-
-// unknownLink starts a link destination that only the site's templates could work out.
-const unknownLink = "shortcode:"
-
-// ref gives the address of the page that the ref or relref shortcode names.
-func (x *expander) ref(c *call) string {
-	name, anchor, hasAnchor := strings.Cut(c.Args.Get(0, "path"), "#")
-	if hasAnchor {
-		anchor = "#" + anchor
-	}
-	target := x.page
-	if name != "" {
-		target = x.site.getPage(x.page, name, c.Args.Named("lang"))
-	}
-	switch {
-	case target == nil && c.isDestination():
-		return strings.ReplaceAll(name, " ", "%20") + anchor // reported, like any other broken link
-	case target == nil:
-		x.report(diag.Finding{Pos: c.pos(), Text: fmt.Sprintf("%s finds no page %q", c.Name, name)})
-		return name + anchor
-	case target.Withheld != "" || target.Headless != "":
-		x.report(diag.Finding{Pos: c.pos(), Text: fmt.Sprintf("%s names %q, which is not published", c.Name, name)})
-		if c.isDestination() {
-			return unknownLink
-		}
-		return ""
-	case strings.EqualFold(c.Name, "ref") && !c.isDestination():
-		return x.site.BaseURL() + urlpath.Escape(target.Route) + anchor
-	}
-	return x.site.link(target) + anchor
 }
 
 // link returns the destination of a link to p, from the root of the host.

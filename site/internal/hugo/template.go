@@ -98,7 +98,8 @@ func (t *template) run(x *expander, c *call) (text string, ok bool) {
 	if t.parsed == nil {
 		return "", false
 	}
-	data := templateCall{call: c, Name: c.Name, Page: templatePage{x.page}, Site: templateSite{x.site, x.page.Language}}
+	refs := templateRefs{x, c}
+	data := templateCall{templateRefs: refs, Name: c.Name, Page: templatePage{refs, x.page}, Site: templateSite{x.site, x.page.Language}}
 	if len(c.inner.Bytes) > 0 {
 		data.Inner, data.InnerDeindent = innerMark, innerMark
 	}
@@ -141,7 +142,8 @@ func templateFunctions() texttemplate.FuncMap {
 		},
 		"trim": strings.Trim, "lower": strings.ToLower, "upper": strings.ToUpper, "substr": substr,
 		"print":  func(args ...any) (string, error) { return sprintf(strings.Repeat("%v", len(args)), args...) },
-		"printf": sprintf,
+		"printf": sprintf, "dict": dict, "ref": referrer.Ref, "relref": referrer.RelRef,
+		"urls": func() any { return templateURLs{} },
 	}
 	for name := range strings.FieldsSeq("markdownify safeHTML safeURL safeHTMLAttr htmlUnescape htmlEscape plainify emojify chomp relURL absURL") {
 		functions[name] = func(v any) any { return v }
@@ -150,6 +152,15 @@ func templateFunctions() texttemplate.FuncMap {
 		functions[name] = func(...any) (string, error) { return "", errors.ErrUnsupported }
 	}
 	return functions
+}
+
+// dict takes keys and values in turn. Values are only text, since nested maps could print without bound.
+func dict(pairs ...string) map[string]any {
+	fields := map[string]any{}
+	for i := 1; i < len(pairs); i += 2 {
+		fields[pairs[i-1]] = pairs[i]
+	}
+	return fields
 }
 
 // substr takes a start and perhaps a length, in characters. Each counts from the end if it is negative.
@@ -195,7 +206,7 @@ type templateBuild struct {
 }
 
 type templateCall struct {
-	call                       *call
+	templateRefs
 	Name, Inner, InnerDeindent string
 	Page                       templatePage
 	Site                       templateSite
@@ -208,13 +219,31 @@ func (t templateCall) Get(key any) any {
 	if position, ok := key.(int); ok && position >= 0 {
 		value = t.call.Args.Get(position)
 	}
+	return typed(value)
+}
+
+func typed(value string) any {
 	if value == "true" || value == "false" {
 		return value == "true"
 	}
 	return value
 }
 
-type templatePage struct{ page *Page }
+func (t templateCall) Params() any {
+	named, listed := map[string]any{}, plainList{}
+	for _, arg := range t.call.Args {
+		named[arg.Name], listed = typed(arg.Value), append(listed, arg.Value)
+	}
+	if len(listed) == 0 || t.IsNamedParams() {
+		return named
+	}
+	return listed
+}
+
+type templatePage struct {
+	templateRefs
+	page *Page
+}
 
 func (t templatePage) Title() string             { return t.page.Front.Get("title").String() }
 func (t templatePage) Description() string       { return t.page.Front.Get("description").String() }
