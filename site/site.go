@@ -160,6 +160,9 @@ func (s *Site) describe(o Options) {
 		Version: clean.OneLine(cmp.Or(o.Version, s.settings.version)),
 		Dialect: s.generator.Name,
 	}
+	if s.info.Name == "" && s.rules.OtherName != nil {
+		s.info.Name = clean.OneLine(s.rules.OtherName())
+	}
 	s.home = s.findHome()
 	if home := s.home; home != nil && (s.info.Name == "" || s.info.Summary == "") {
 		if p := s.parseAhead(home); p != nil {

@@ -34,13 +34,14 @@ func openJekyll(env plan.Env) (Dialect, error) {
 
 func (j *jekyllSite) Site() plan.Site {
 	return plan.Site{
-		Name:    j.site.Config.First("title", "name").String(),
-		Summary: j.site.Config.First("description", "tagline").String(),
-		BaseURL: j.site.BaseURL,
-		Roots:   []plan.Root{{Dir: j.site.Source, Extensions: j.site.Extensions(), Skip: j.site.Skips}},
-		Assets:  []string{j.site.Source},
-		Serves:  j.site.Serves,
-		Slug:    j.site.Slug,
+		Name:      j.site.Config.First("title", "name").String(),
+		Summary:   j.site.Config.First("description", "tagline").String(),
+		BaseURL:   j.site.BaseURL,
+		Roots:     []plan.Root{{Dir: j.site.Source, Extensions: j.site.Extensions(), Skip: j.site.Skips}},
+		Assets:    []string{j.site.Source},
+		Serves:    j.site.Serves,
+		Slug:      j.site.Slug,
+		OtherName: j.site.OtherName,
 	}
 }
 

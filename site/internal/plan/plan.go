@@ -38,6 +38,8 @@ type Settings struct {
 // Site is what a config says of the site as a whole.
 type Site struct {
 	Name, Summary string
+	// OtherName, if not nil, is asked after Arrange for the name of a site that has none.
+	OtherName func() string
 	// BaseURL is the address of the site's root, or only its path ("/manual/") if the host is unknown.
 	BaseURL string
 	// Unrendered says that no generator builds the site: people read the published markdown, and
