@@ -49,34 +49,34 @@ type wish struct {
 
 // candidates scores every index and returns the best pages.
 func (l library) candidates(w wish) []candidate {
-	s, helped := scalesFor(w.size), hasIdleCore() && w.postings() > worthSharing
+	c, helped := newContest(w), hasIdleCore() && w.postings() > worthSharing
 	var all []candidate
 	if len(l.searchers) > 1 {
-		all = joined(len(l.searchers), helped, func(i int) []candidate { return l.candidatesIn(i, w, s, false) })
+		all = joined(len(l.searchers), helped, func(i int) []candidate { return l.candidatesIn(i, c, false) })
 	} else {
-		all = l.candidatesIn(0, w, s, helped)
+		all = l.candidatesIn(0, c, helped)
 	}
 	slices.SortFunc(all, bestFirst)
 	return first(w.most, all)
 }
 
-// candidatesIn scores one index. It returns the best pages of each core's share, in no order.
-func (l library) candidatesIn(i int, w wish, s *scales, helped bool) []candidate {
+// candidatesIn scores one index. It returns the pages that may be among the best, in no order.
+func (l library) candidatesIn(i int, c *contest, helped bool) []candidate {
 	searcher := l.searchers[i]
-	category, pages := slices.Index(searcher.Categories(), w.category), searcher.Pages()
-	if w.category != "" && category < 0 {
+	category, pages := slices.Index(searcher.Categories(), c.category), searcher.Pages()
+	if c.category != "" && category < 0 {
 		return nil
 	}
 	var trails []trail
 	bounds := []int{0, pages}
 	if l.memory != nil {
-		trails = l.trails(i, w.concepts, s, helped)
+		trails = l.trails(i, c.concepts, c.scales, helped)
 	} else if helped {
 		// The second core starts later, and must decode its way past the first one's postings.
 		bounds = []int{0, pages * 3 / 5, pages}
 	}
 	return joined(len(bounds)-1, helped, func(share int) []candidate {
-		b, list := l.newBoard(i, s), newShortlist(w, category)
+		b, list := l.newBoard(i, c.scales), c.newShortlist(category)
 		if stretches := stretchesOf(searcher, bounds[share], bounds[share+1]); trails != nil {
 			b.follow(list, stretches, trails)
 		} else {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -113,6 +114,21 @@ func TestAPageWithMorePassagesThanAStretchIsScoredWhole(t *testing.T) {
 		hits := mustSearch(t, Request{Query: "kiln glaze", Limit: 1, Memory: memory}, x).Hits
 		if len(hits) != 1 || hits[0].Page.ID != "log" || hits[0].Passage != sections+1 {
 			t.Errorf("got %+v", hits)
+		}
+	}
+}
+
+func TestTheCandidatesOfSeveralIndexesAreTheBestOfAllTheirPages(t *testing.T) {
+	a, b := newRandomSite(t, 21, 120), newRandomSite(t, 22, 60)
+	l := library{indexes: []*index.Index{a.x, b.x, a.x}, searchers: []*index.Searcher{a.searcher, b.searcher, a.searcher}}
+	defer func(usual int) { worthSharing = usual }(worthSharing)
+	worthSharing = 0
+	for range 100 {
+		q := understand(newLexicon(l), a.randomRequest().Query, new(Result))
+		most := 1 + a.IntN(20)
+		few, all := l.candidates(wish{query: q, most: most}), l.candidates(wish{query: q, most: 300})
+		if !slices.EqualFunc(few, first(most, all), func(x, y candidate) bool { return reflect.DeepEqual(x, y) }) {
+			t.Fatalf("%q: the best %d are %+v, but all begin with %+v", q.text, most, few, first(most, all))
 		}
 	}
 }

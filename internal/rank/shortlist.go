@@ -3,6 +3,8 @@ package rank
 import (
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
 // place is a page behind its score, as one number that is lower for the better page. No score is negative.
@@ -11,6 +13,9 @@ type place uint64
 func placeOf(page int, total float32) place {
 	return place(^math.Float32bits(total))<<32 | place(page)
 }
+
+// lastAt comes after every page with a total.
+func lastAt(total float32) place { return placeOf(math.MaxInt32, total) }
 
 func (p place) page() int { return int(uint32(p)) }
 
@@ -22,7 +27,7 @@ type leaders []place
 // worst is what a place must come before to be added.
 func (l leaders) worst() place {
 	if len(l) < cap(l) {
-		return placeOf(math.MaxInt32, 0)
+		return lastAt(0)
 	}
 	return l[len(l)-1]
 }
@@ -34,21 +39,47 @@ func (l *leaders) add(p place) {
 	}
 }
 
-// shortlist collects the best pages of one index.
-type shortlist struct {
+// contest is what the shortlists of one search share, across indexes and cores.
+type contest struct {
 	wish
-	weights  stepWeights
+	weights stepWeights
+	scales  *scales
+
+	mu      sync.Mutex
+	overall leaders
+	least   atomic.Uint32 // the bits of the total of its worst
+}
+
+func newContest(w wish) *contest {
+	return &contest{wish: w, weights: inSteps(w.concepts), scales: scalesFor(w.size), overall: make(leaders, 0, w.most)}
+}
+
+func (c *contest) enter(p place) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.overall.add(p)
+	c.least.Store(math.Float32bits(c.overall.worst().total()))
+}
+
+// shortlist collects the best pages of one index, or of one core's share of it.
+type shortlist struct {
+	*contest
 	category int // position among the index's, or -1 for any
 
 	leaders, likeliest leaders
 	found              []candidate // the leaders, and those that they have pushed out
 }
 
-func newShortlist(w wish, category int) *shortlist {
+func (c *contest) newShortlist(category int) *shortlist {
 	return &shortlist{
-		wish: w, weights: inSteps(w.concepts), category: category,
-		leaders: make(leaders, 0, w.most), likeliest: make(leaders, 0, w.most), found: make([]candidate, 0, 2*min(w.most, mostCandidates)),
+		contest: c, category: category,
+		leaders: make(leaders, 0, c.most), likeliest: make(leaders, 0, c.most), found: make([]candidate, 0, 2*min(c.most, mostCandidates)),
 	}
+}
+
+// worst is what a page must come before to have a chance. Ties with other lists are settled later.
+func (s *shortlist) worst() place {
+	return min(s.leaders.worst(), lastAt(math.Float32frombits(s.least.Load())))
 }
 
 // addFrom scores the pages of the board's stretch that may be among the best. Unless allowed is nil, a
@@ -59,7 +90,7 @@ func (s *shortlist) addFrom(b *board, allowed []uint32) {
 		leastCover = 0
 	}
 	b.addCeilings(s.weights)
-	hopefuls := b.takeHopefuls(s.weights.step, s.leaders.worst(), leastCover)
+	hopefuls := b.takeHopefuls(s.weights.step, s.worst(), leastCover)
 	if s.category >= 0 || allowed != nil {
 		hopefuls = slices.DeleteFunc(hopefuls, func(p place) bool {
 			return s.category >= 0 && b.layout.Category(p.page()) != s.category || allowed != nil && len(b.onPage(p.page(), allowed)) == 0
@@ -71,12 +102,12 @@ func (s *shortlist) addFrom(b *board, allowed []uint32) {
 		s.likeliest.add(p)
 	}
 	for _, p := range s.likeliest {
-		if p < s.leaders.worst() {
+		if p < s.worst() {
 			s.add(b, p.page(), leastCover, allowed)
 		}
 	}
 	for _, p := range hopefuls {
-		if s.likeliest.worst() < p && p < s.leaders.worst() {
+		if s.likeliest.worst() < p && p < s.worst() {
 			s.add(b, p.page(), leastCover, allowed)
 		}
 	}
@@ -85,8 +116,9 @@ func (s *shortlist) addFrom(b *board, allowed []uint32) {
 func (s *shortlist) add(b *board, page int, leastCover float32, allowed []uint32) {
 	tally := b.tally(s.query, page)
 	score := tally.score(b.layout, page, b.scales)
-	if p := placeOf(page, score.Total()); p < s.leaders.worst() && tally.cover >= leastCover {
+	if p := placeOf(page, score.Total()); p < s.worst() && tally.cover >= leastCover {
 		s.leaders.add(p)
+		s.enter(p)
 		s.found = append(s.found, candidate{
 			index: b.feeds.index, page: page, score: score, total: p.total(), named: tally.isAskedFor() && allowed == nil,
 			passages: b.bestPassages(page, tally.best, b.onPage(page, allowed)),
@@ -97,9 +129,10 @@ func (s *shortlist) add(b *board, page int, leastCover float32, allowed []uint32
 	}
 }
 
-// best returns the leaders, in no order.
+// best returns the leaders that still have a chance, in no order.
 func (s *shortlist) best() []candidate {
-	return slices.DeleteFunc(s.found, func(c candidate) bool { return placeOf(c.page, c.total) > s.leaders.worst() })
+	worst := s.worst()
+	return slices.DeleteFunc(s.found, func(c candidate) bool { return placeOf(c.page, c.total) > worst })
 }
 
 // onPage returns those of some passages, in order, that are on a page.

@@ -89,7 +89,7 @@ func (b *board) follow(list *shortlist, stretches []stretch, trails []trail) {
 	slices.Sort(order)
 	b.traces = make([]trace, len(trails))
 	for _, p := range order {
-		if p.total() < list.leaders.worst().total() {
+		if p.total() < list.worst().total() {
 			break
 		}
 		for i := range trails {
