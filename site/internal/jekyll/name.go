@@ -1,6 +1,7 @@
 package jekyll
 
 import (
+	"bytes"
 	"html"
 	"strings"
 
@@ -8,7 +9,11 @@ import (
 	"docgen/site/internal/urlpath"
 )
 
-var titleElement = markup.Pattern(`(?i)<title>([^<{]*)</title>`)
+var (
+	titleElement = markup.Pattern(`(?i)<title>([^<{]*)</title>`)
+	notHead      = markup.Pattern(`(?is)<!--.*?(-->|$)|\{%-?\s*comment\b.*?(endcomment|$)|<(svg|body)\b.*`)
+	turnsAway    = markup.Pattern(`(?i)<meta\b[^<>]*(noindex|http-equiv=["']?refresh)`)
+)
 
 // OtherName names a site without a title: after its repository, as GitHub Pages does, or else after
 // a home page in HTML.
@@ -23,10 +28,18 @@ func (s *Site) OtherName() string {
 	if title := home.Title(); title != "" {
 		return title
 	}
-	if text, err := s.project.Read(home.File); err == nil {
-		if m := titleElement().FindSubmatch(text.Bytes); m != nil {
-			return html.UnescapeString(string(m[1]))
-		}
+	text, err := s.project.Read(home.File)
+	if err != nil || !home.hasFront && bytes.HasPrefix(text.Bytes, []byte("---")) { // broken front matter may hide it
+		return ""
+	}
+	return headTitle(text.Bytes)
+}
+
+// headTitle returns the title of an HTML page, unless the page redirects or asks not to be indexed.
+func headTitle(page []byte) string {
+	head := notHead().ReplaceAll(page, nil)
+	if m := titleElement().FindSubmatch(head); m != nil && !turnsAway().Match(head) {
+		return html.UnescapeString(string(m[1]))
 	}
 	return ""
 }
