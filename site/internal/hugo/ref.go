@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"docgen/internal/diag"
+	"docgen/site/internal/plan"
 	"docgen/site/internal/urlpath"
 )
 
@@ -38,15 +39,16 @@ func (x *expander) referent(reference, language string) (target *Page, name, anc
 	return x.site.getPage(x.page, name, language), name, reference[len(name):]
 }
 
-// canLink tells whether target is a published page, and reports it if not.
+// canLink tells whether the address of target may be written, and reports a page that the site lacks.
+// That of a hidden page may only be a link's destination, which the cleaner takes out.
 func (x *expander) canLink(c *call, target *Page, name string) bool {
 	switch {
 	case target == nil:
 		x.report(diag.Finding{Pos: c.pos(), Text: fmt.Sprintf("%s finds no page %q", c.Name, name)})
-	case target.Withheld != "" || target.Headless != "":
+	case target.Withheld != "" || target.Headless != "" || plan.IsWithheld(target.Flagged()) && !c.isDestination():
 		x.report(diag.Finding{Pos: c.pos(), Text: fmt.Sprintf("%s names %q, which is not published", c.Name, name)})
 	default:
-		return true
+		return !target.Unlisted || c.isDestination()
 	}
 	return false
 }
