@@ -1,6 +1,7 @@
 package component
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +23,7 @@ func (w *writer) escape(text string) string {
 	var b strings.Builder
 	piped := w.inRow() && w.piped
 	opens := w.startsBlock() || strings.Contains(strings.TrimSpace(text), "\n")
+	inURL := w.inURL()
 	for line := range strings.Lines(text) {
 		if b.Len() > 0 {
 			line = strings.TrimLeft(line, " \t") // indentation could make code
@@ -31,7 +33,9 @@ func (w *writer) escape(text string) string {
 			opener = len(line) - len(strings.TrimLeft(content, "0123456789"))
 		}
 		for i, c := range []byte(line) {
-			if i == opener || c == '|' && piped || mayBeMarkup(line[:i], line[i:]) {
+			inURL = inURL && !util.IsSpace(c) || strings.HasSuffix(line[:i+1], "://")
+			isAddress := inURL && (c == '_' || c == '~') // an autolink would keep the backslash
+			if i == opener || c == '|' && piped || !isAddress && mayBeMarkup(line[:i], line[i:]) {
 				b.WriteByte('\\')
 			}
 			b.WriteByte(c)
@@ -39,6 +43,13 @@ func (w *writer) escape(text string) string {
 		opens = true
 	}
 	return b.String()
+}
+
+// inURL reports whether what is written next continues an address.
+func (w *writer) inURL() bool {
+	tail := w.out.Bytes()[max(w.out.Len()-maxPrefix, 0):]
+	word := tail[bytes.LastIndexAny(tail, " \t\n)>`|")+1:]
+	return len(w.space) == 0 && !w.gap && bytes.Contains(word, []byte("://"))
 }
 
 // mayBeMarkup reports whether the first byte of rest could have a meaning within a line.
