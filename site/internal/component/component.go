@@ -7,7 +7,6 @@ package component
 
 import (
 	"bytes"
-	"html"
 	"path/filepath"
 	"strings"
 
@@ -217,7 +216,7 @@ func (c *converter) write(w *writer, n *node) {
 	switch n.kind {
 	case textNode:
 		if c.literal {
-			w.inline(c.text(n, w.escape(html.UnescapeString(string(c.source.Bytes[n.start:n.end])))))
+			c.showText(w, n)
 		} else {
 			w.copy(c.source, n.start, n.end)
 		}
@@ -278,36 +277,6 @@ func (c *converter) expression(w *writer, n *node) {
 		}
 	}
 	w.copy(c.source, n.start, n.end)
-}
-
-// show writes the value of an expression. A string is text, unless its component renders markdown.
-func (c *converter) show(w *writer, n *node, value jsconfig.Value) {
-	text, isText := value.Text()
-	switch {
-	case !isText || value.IsElement():
-		shown := c.rendered(n, c.scope().Rendered(value))
-		if w.inRow() && w.piped {
-			shown = c.text(n, escapePipes(string(shown.Bytes)))
-		}
-		c.place(w, n, shown, false)
-	case c.isMarkdown(n):
-		c.place(w, n, reindent(c.nested(c.text(n, text), HTML)), false)
-	default:
-		words := strings.TrimSpace(text)
-		c.place(w, n, c.text(n, w.escape(words)), words == "" && text != "")
-	}
-}
-
-// isMarkdown reports whether an expression is handed to a component for markdown, going by the
-// component's name or by the file that the text is from.
-func (c *converter) isMarkdown(n *node) bool {
-	if len(c.parents) == 0 {
-		return false
-	}
-	parent := c.parents[len(c.parents)-1].name
-	name, _ := c.scope().Import(string(bytes.TrimSpace(c.bytes(n.inner))))
-	file, _, _ := strings.Cut(name, "?")
-	return roleOf(parent) == roleComponent && (strings.Contains(strings.ToLower(parent), "markdown") || project.IsMarkdown(file))
 }
 
 // commentIn returns the text of a script that is only comments, and any other script as it is.

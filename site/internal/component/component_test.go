@@ -73,6 +73,7 @@ var conversions = []struct {
 	{MDX, "export const A = p => <b>{p.a} <code>{p.a}</code> {p.children}</b>\n\n<A a=\"<i>~\">_c_</A>", "**\\<i>\\~ ´<i>~´ _c_**"},
 	{MDX, "<Tab label={<>A & B</>}>c</Tab>", "**A & B**\n\nc"},
 	{MDX, "<ReactMarkdown>{'*a*'}</ReactMarkdown> <Foo>{'*b*'}</Foo>", "*a* \\*b\\*"},
+	{MDX, "export const A = p => <Markdown>{p.a}</Markdown>\n\n<A a={'# a\\n\\n- b\\n  - ´<c>´'} />\n\n{['*d*'].map(x => <Markdown>{x}</Markdown>)}", "# a\n\n- b\n  - ´<c>´\n\n*d*"},
 	{Vue, "<{{ 'https://k.example/~a/_b' }}> https://k.example/{{ '_c _d' }} {{ '_e' }}", "<https://k.example/~a/_b> https://k.example/_c \\_d \\_e"},
 	{Vue, "{{ '*a*' }} <span v-text=\"'*b*'\" />", "\\*a\\* \\*b\\*"},
 	{MDX, "<p dangerouslySetInnerHTML={{__html: 'a <i>b</i>'}} /><script set:html=\"c\" />", "a *b*"},

@@ -2,13 +2,16 @@ package component
 
 import (
 	"bytes"
+	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/util"
 
+	"docgen/site/internal/jsconfig"
 	"docgen/site/internal/markup"
+	"docgen/site/internal/project"
 )
 
 var (
@@ -16,6 +19,54 @@ var (
 	blockOpener = markup.Pattern(`^(?:(?:#{1,6}|[+*]|\d{1,9}[.)])(?:\s|$)|>|(?:-+|=+)(?:\s|$)|[-:|][-:| ]+\s*$)`)
 	entity      = markup.Pattern(`^&#?\w{1,32};`)
 )
+
+// show writes the value of an expression. A string is text, unless its component renders markdown.
+func (c *converter) show(w *writer, n *node, value jsconfig.Value) {
+	text, isText := value.Text()
+	switch {
+	case !isText || value.IsElement():
+		shown := c.rendered(n, c.scope().Rendered(value))
+		if w.inRow() && w.piped {
+			shown = c.text(n, escapePipes(string(shown.Bytes)))
+		}
+		c.place(w, n, shown, false)
+	case c.isMarkdown(n):
+		c.showMarkdown(w, n, text)
+	default:
+		words := strings.TrimSpace(text)
+		c.place(w, n, c.text(n, w.escape(words)), words == "" && text != "")
+	}
+}
+
+// showText writes the text between the tags that a script made.
+func (c *converter) showText(w *writer, n *node) {
+	text := html.UnescapeString(string(c.source.Bytes[n.start:n.end]))
+	if c.isMarkdown(n) {
+		c.showMarkdown(w, n, text)
+	} else {
+		w.inline(c.text(n, w.escape(text)))
+	}
+}
+
+func (c *converter) showMarkdown(w *writer, n *node, markdown string) {
+	inner := *c
+	inner.literal = false
+	c.place(w, n, reindent(inner.nested(c.text(n, markdown), HTML)), false)
+}
+
+// isMarkdown reports whether a node is handed to a component for markdown, going by the
+// component's name or by the file that an expression's text is from.
+func (c *converter) isMarkdown(n *node) bool {
+	if len(c.parents) == 0 {
+		return false
+	}
+	parent, file := c.parents[len(c.parents)-1].name, ""
+	if n.kind == expressionNode {
+		name, _ := c.scope().Import(string(bytes.TrimSpace(c.bytes(n.inner))))
+		file, _, _ = strings.Cut(name, "?")
+	}
+	return roleOf(parent) == roleComponent && (jsconfig.RendersMarkdown(parent) || project.IsMarkdown(file))
+}
 
 // escape returns markdown that shows plain text as it is, if it is written next. It leaves alone
 // what cannot be markup. The cleaner, which sees the whole block, drops further backslashes.

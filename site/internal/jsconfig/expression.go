@@ -249,6 +249,9 @@ func (s *scope) chain(expr js.IExpr) (v any, cut bool) {
 		if dot, ok := e.X.(*js.DotExpr); ok && isName(dot.X, "require") && dot.Y.String() == "resolve" {
 			return s.resolveImport(arg(s.arguments(e.Args), 0)), false
 		}
+		if isMarkdownElement(e) { // of all components, only this one is known by name afterwards
+			return s.element(append([]any{"Markdown"}, s.arguments(js.Args{List: e.Args.List[1:]})...)), false
+		}
 		if v, cut = s.chain(e.X); cut || e.Optional && v == nil {
 			return nil, true
 		}

@@ -128,6 +128,17 @@ func (in *interpreter) element(args []any) any {
 	return element(tag + ">" + b.String() + "</" + name + ">")
 }
 
+// RendersMarkdown reports whether a component takes its text as markdown, going by its name.
+func RendersMarkdown(name string) bool { return strings.Contains(strings.ToLower(name), "markdown") }
+
+func isMarkdownElement(e *js.CallExpr) bool {
+	if !isName(e.X, jsxFactory) || len(e.Args.List) == 0 {
+		return false
+	}
+	component, ok := e.Args.List[0].Value.(*js.Var)
+	return ok && RendersMarkdown(component.String())
+}
+
 func (in *interpreter) writeChildren(b *strings.Builder, children []any) {
 	if !in.enter() {
 		return
