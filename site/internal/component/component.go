@@ -67,7 +67,8 @@ type converter struct {
 	source   *source.Text
 	names    map[string]any
 	script   *jsconfig.Scope
-	slot     *source.Text // what the user of a partial put between its tags
+	slot     *source.Text  // what the user of a partial put between its tags
+	slotCode func() string // the same, for use as code
 	parents  []*node
 	verbatim bool // within v-pre
 	literal  bool // what stands between tags is text, and not markdown
@@ -371,6 +372,6 @@ func (c *converter) defined(n *node) *source.Text {
 	if !ok || len(n.children) > 0 && strings.Count(made, slotTag) != 1 {
 		return nil
 	}
-	inner := converter{Page: c.Page, source: c.source, slot: c.body(n)}
+	inner := converter{Page: c.Page, source: c.source, slot: c.body(n), slotCode: func() string { return c.plain(n.children) }}
 	return inner.rendered(n, made)
 }

@@ -71,6 +71,8 @@ var conversions = []struct {
 	{MDX, "{'1. a\\n===\\n\\n     > b'}\n\n| {'c|d'} | {['e|', <b>f</b>]} |", "1\\. a\n\\===\n\n\\> b\n\n| c\\|d | e\\|**f** |"},
 	{MDX, "<p set:text=\"# _a_ <b>\" /><pre set:text=\"*c* &amp;lt; ´\" />", "\\# \\_a\\_ \\<b>\n\n´´´\n*c* &lt; ´\n´´´"},
 	{MDX, "export const A = p => <b>{p.a} <code>{p.a}</code> {p.children}</b>\n\n<A a=\"<i>~\">_c_</A>", "**\\<i>\\~ ´<i>~´ _c_**"},
+	{MDX, "export const A = p => <code>{p.children}</code>\n\nUse <A>a_b {'*c*'}</A>", "Use ´a_b *c*´"},
+	{MDX, "export const A = p => <pre>{p.children}</pre>\n\n<A>{'# a\\n*b*'}</A>", "´´´\n# a\n*b*\n´´´"},
 	{MDX, "<Tab label={<>A & B</>}>c</Tab>", "**A & B**\n\nc"},
 	{MDX, "<ReactMarkdown>{'*a*'}</ReactMarkdown> <Foo>{'*b*'}</Foo>", "*a* \\*b\\*"},
 	{MDX, "export const A = p => <Markdown>{p.a}</Markdown>\n\n<A a={'# a\\n\\n- b\\n  - ´<c>´'} />\n\n{['*d*'].map(x => <Markdown>{x}</Markdown>)}", "# a\n\n- b\n  - ´<c>´\n\n*d*"},

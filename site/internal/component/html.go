@@ -184,6 +184,8 @@ func (c *converter) plain(nodes []*node) string {
 		switch {
 		case n.kind == elementNode && n.name == "br":
 			b.WriteString("\n")
+		case n.kind == elementNode && n.name == "slot" && c.slotCode != nil:
+			b.WriteString(c.slotCode())
 		case n.kind == elementNode:
 			b.WriteString(c.plain(n.children))
 		case n.kind == expressionNode && !c.verbatim:
