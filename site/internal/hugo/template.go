@@ -20,6 +20,7 @@ const (
 	maxTemplateSize = 32 << 10
 	maxTemplateText = 64 << 10 // of any string that a template makes
 	innerMark       = "\x00"   // stands for the content while a template runs; no page holds this byte
+	objectMark      = "\xff"   // is how a page or the site prints; no text holds this byte either
 )
 
 // template is what a shortcode's template tells about it.
@@ -106,7 +107,7 @@ func (t *template) run(x *expander, c *call) (text string, ok bool) {
 	var out boundedText
 	own, err := t.parsed.Clone()
 	ofPage := texttemplate.FuncMap{"site": func() any { return data.Site }, "i18n": data.Site.translate, "T": data.Site.translate}
-	if err != nil || own.Funcs(ofPage).Execute(&out, data) != nil {
+	if err != nil || own.Funcs(ofPage).Execute(&out, data) != nil || strings.Contains(out.String(), objectMark) {
 		return "", false
 	}
 	text = strings.ReplaceAll(out.String(), "<no value>", "")
@@ -197,90 +198,3 @@ func sprintf(format string, args ...any) (string, error) {
 	}
 	return fmt.Sprintf(format, args...), nil
 }
-
-// These types are the part of Hugo's objects that templates get.
-
-type templateBuild struct {
-	IsProduction, IsDevelopment, IsServer bool
-	Environment                           string
-}
-
-type templateCall struct {
-	templateRefs
-	Name, Inner, InnerDeindent string
-	Page                       templatePage
-	Site                       templateSite
-}
-
-func (t templateCall) IsNamedParams() bool { return len(t.call.Args) > 0 && t.call.Args[0].Name != "" }
-
-func (t templateCall) Get(key any) any {
-	value := t.call.Args.Named(fmt.Sprint(key))
-	if position, ok := key.(int); ok && position >= 0 {
-		value = t.call.Args.Get(position)
-	}
-	return typed(value)
-}
-
-func typed(value string) any {
-	if value == "true" || value == "false" {
-		return value == "true"
-	}
-	return value
-}
-
-func (t templateCall) Params() any {
-	named, listed := map[string]any{}, plainList{}
-	for _, arg := range t.call.Args {
-		named[arg.Name], listed = typed(arg.Value), append(listed, arg.Value)
-	}
-	if len(listed) == 0 || t.IsNamedParams() {
-		return named
-	}
-	return listed
-}
-
-type templatePage struct {
-	templateRefs
-	page *Page
-}
-
-func (t templatePage) Title() string             { return t.page.Front.Get("title").String() }
-func (t templatePage) Description() string       { return t.page.Front.Get("description").String() }
-func (t templatePage) Params() any               { return plain(t.page.Front.Get("params").Over(t.page.Front)) }
-func (t templatePage) Param(name string) any     { return plain(t.page.param(name)) }
-func (t templatePage) RenderString(text any) any { return text }
-
-type templateSite struct {
-	site     *Site
-	language *Language
-}
-
-func (templateSite) IsServer() bool      { return false }
-func (t templateSite) BuildDrafts() bool { return t.language.Config.Get("buildDrafts").True() }
-func (t templateSite) Title() string     { return t.language.Config.Get("title").String() }
-func (t templateSite) BaseURL() string   { return t.site.BaseURL() }
-func (t templateSite) Params() any       { return t.language.params() }
-
-// plain converts parameters for a template, which may spell their names in lower case too.
-func plain(v project.Value) any {
-	switch {
-	case v.Kind == project.Map:
-		fields := map[string]any{}
-		for name, item := range v.Entries() {
-			fields[name] = plain(item)
-			fields[strings.ToLower(name)] = fields[name]
-		}
-		return fields
-	case v.String() == "true", v.String() == "false":
-		return v.True()
-	case v.Kind == project.List && len(v.Strings()) > 0:
-		return plainList(v.Strings())
-	}
-	return v.String()
-}
-
-// plainList can be indexed, and prints as a reader would write it.
-type plainList []string
-
-func (l plainList) String() string { return strings.Join(l, ", ") }
