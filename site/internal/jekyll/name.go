@@ -18,7 +18,7 @@ var (
 // OtherName names a site without a title: after its repository, as GitHub Pages does, or else after
 // a home page in HTML.
 func (s *Site) OtherName() string {
-	if _, name, _ := strings.Cut(s.setting("repository", ""), "/"); name != "" && s.hasPlugin("jekyll-github-metadata", s.onGitHub()) {
+	if _, name, _ := strings.Cut(s.setting("repository", ""), "/"); name != "" && !strings.Contains(name, "/") && s.hasPlugin("jekyll-github-metadata", s.onGitHub()) {
 		return name
 	}
 	home := s.byRoute[urlpath.Key("")]
