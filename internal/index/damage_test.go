@@ -35,13 +35,14 @@ func answers(x *index.Index) (string, error) {
 		return "", err
 	}
 	var all strings.Builder
-	memory := rank.NewMemory(1 << 20)
-	for _, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
-		results, err := library.Search(reply.SearchRequest{Query: query, Memory: memory, Explain: true})
-		if err != nil {
-			return all.String(), err
+	for _, memory := range []*rank.Memory{nil, rank.NewMemory(1 << 20)} {
+		for _, query := range []string{"max_cone", "celadn glazes", `"heat slowly"`, "釉薬", "firing", "[["} {
+			results, err := library.Search(reply.SearchRequest{Query: query, Memory: memory, Explain: true})
+			if err != nil {
+				return all.String(), err
+			}
+			all.WriteString(results.String())
 		}
-		all.WriteString(results.String())
 	}
 	for _, id := range []string{"", "guide/fire#cones", "guide/glaze.md", "index"} {
 		text, err := library.Get(id, reply.MinTokens)

@@ -133,6 +133,7 @@ func (c *cursor) step() (shared int, rest []byte) {
 	size, count, pages := d.number(), 1, 1
 	if size&1 != 0 {
 		count, pages = d.number(), d.number()
+		require(pages <= count, "a list is out of range")
 	}
 	c.position, c.block.at, c.list = c.position+1, d.at, List{count, pages, c.list.end, c.list.end + size>>1}
 	return shared, rest

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -130,19 +129,6 @@ func TestTheCandidatesOfSeveralIndexesAreTheBestOfAllTheirPages(t *testing.T) {
 		few, all := l.candidates(wish{query: q, most: most}), l.candidates(wish{query: q, most: 300})
 		if !slices.EqualFunc(few, first(most, all), func(x, y candidate) bool { return reflect.DeepEqual(x, y) }) {
 			t.Fatalf("%q: the best %d are %+v, but all begin with %+v", q.text, most, few, first(most, all))
-		}
-	}
-}
-
-// Ceilings count in unsigned steps, which a negative weight would wrap.
-func TestNoWeightIsNegativeThoughAnIndexClaimsMorePagesThanPostings(t *testing.T) {
-	s := newRandomSite(t, 23, 20)
-	words := slices.Sorted(maps.Keys(wordsOf(s.pages[0].Text)))
-	lex := newLexicon(s.library())
-	lex.entry(words[0]).allMentions.Pages = 1 << 30
-	for _, c := range understand(lex, words[0]+" "+words[1], new(Result)).concepts {
-		if c.weight <= 0 {
-			t.Errorf("%q weighs %v", c.variants[0].term, c.weight)
 		}
 	}
 }

@@ -64,7 +64,6 @@ func (in *interpreter) importance(c *concept) float32 {
 		passages = max(passages, trust*float32(max(mentions.Count, names.Pages)))
 		named = max(named, trust*float32(names.Count))
 	}
-	pages = min(pages, passages) // a damaged index may claim more, and no weight may be negative
 	recurrence := float32(math.Log2(float64((passages + 2) / (pages + 2))))
 	return in.rarity(pages, passages) * (1 + tuned.topical*recurrence + tuned.naming*named/(named+0.2*pages+0.5))
 }
