@@ -164,7 +164,7 @@ func (w *wide) commands(ctx context.Context) error {
 // does not grow as a real site's would.
 func (w *wide) growth(ctx context.Context) error {
 	var built [2]cost
-	var spawn [2]float64
+	var servers [2]server
 	for i, times := range []int{1, growthFactor} {
 		dir, err := w.copyOfCorpus(times)
 		if err != nil {
@@ -175,16 +175,23 @@ func (w *wide) growth(ctx context.Context) error {
 		if out, built[i], err = w.reportBuild(ctx, "build: "+name, dir); err != nil {
 			return err
 		}
-		if err := w.reportCalls("search: "+name, w.server(ctx, out), searchCalls(w.queryTexts())); err != nil {
-			return err
-		}
-		// A search has more to rank in a larger corpus; starting up must not have more to do.
-		if spawn[i], err = w.timeSpawn(w.server(ctx, out), []request{newRequest(1, "tools/list", object{})}); err != nil {
+		servers[i] = w.server(ctx, out)
+		if err := w.reportCalls("search: "+name, servers[i], searchCalls(w.queryTexts())); err != nil {
 			return err
 		}
 	}
+	// A search has more to rank in a larger corpus; starting up must not have more to do. The two take
+	// turns, so that both meet the same machine.
+	var spawns [2][]float64
+	for turn := range 2 * w.repeats {
+		took, err := w.timeSpawn(servers[turn%2], []request{newRequest(1, "tools/list", object{})})
+		if err != nil {
+			return err
+		}
+		spawns[turn%2] = append(spawns[turn%2], took)
+	}
 	w.judge("Build time, five times the corpus / once", built[1].seconds/built[0].seconds, atMost(growthFactor*noise))
 	w.judge("Build peak memory, five times the corpus / once", built[1].peakMB/built[0].peakMB, atMost(growthFactor))
-	w.judge("Spawn to the list of tools, five times the corpus / once", spawn[1]/spawn[0], atMost(noise))
+	w.judge("Spawn to the list of tools, five times the corpus / once", percentile(spawns[1], 50)/percentile(spawns[0], 50), atMost(noise))
 	return nil
 }
