@@ -126,8 +126,8 @@ func (t *tracer) takeMentions(list []mention) []mention {
 	return list
 }
 
-// takePages turns the drafts into traces. A page's ceiling is its score for this concept alone, as
-// [pageTally] gives it. Several concepts add up to no less than their score together, since each brings
+// takePages turns the drafts into traces. A page's ceiling is at least the score that [pageTally] gives it
+// for this concept alone. Several concepts add up to no less than their score together, since each brings
 // its own best passage.
 func (t *tracer) takePages(list []pageTrace, c *concept) []pageTrace {
 	list = withRoomFor(list, t.inPage)
