@@ -61,12 +61,33 @@ func plainNaming(c *concept, scale *scales, lists map[string][2][]index.Posting,
 	return named
 }
 
+// ceilingsOf returns the ceilings of the pages that have any of a query.
+func ceilingsOf(l library, q *query, scale *scales) map[int]float32 {
+	b, weights, trails := l.newBoard(0, scale), inSteps(q.concepts), l.trails(0, q.concepts, scale, false)
+	defer b.release()
+	ceilings := map[int]float32{}
+	for n, s := range stretchesOf(l.searchers[0], 0, l.searchers[0].Pages()) {
+		b.stretch, b.traces = s, nil
+		for _, trail := range trails {
+			b.traces = append(b.traces, trail[n].trace)
+		}
+		b.addCeilings(weights)
+		for _, p := range b.takeHopefuls(weights.step, lastAt(0), 0) {
+			ceilings[p.page()] = p.total()
+		}
+	}
+	return ceilings
+}
+
 func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 	s := newRandomSite(t, 11, 400)
 	defer func(usual int) { stretchPages = usual }(stretchPages)
 	for range 200 {
 		request, l := s.randomRequest(), s.library()
 		text := strings.Trim(request.Query, `"`)
+		if s.IntN(4) == 0 {
+			text = indextest.Words(s.Rand, 8)
+		}
 		stretchPages, l.memory = 1+s.IntN(1<<s.IntN(10)), NewMemory(s.IntN(2)<<20)
 		q := understand(newLexicon(l), text, new(Result))
 		if len(q.concepts) == 0 {
@@ -81,11 +102,14 @@ func TestCandidatesAreTheBestOfAllPages(t *testing.T) {
 			}
 		}
 		var want []float32
-		totals := make([]float32, len(s.pages))
+		totals, ceilings := make([]float32, len(s.pages)), ceilingsOf(l, q, scale)
 		for page := range s.pages {
 			score, cover := plainScore(s.searcher, q, scale, lists, page)
 			if totals[page] = score.Total(); cover >= q.leastCover && (request.Category == "" || s.pages[page].Category == request.Category) {
 				want = append(want, totals[page])
+			}
+			if totals[page] > ceilings[page] {
+				t.Fatalf("%q: page %d scores %v, above its ceiling of %v", text, page, totals[page], ceilings[page])
 			}
 		}
 		slices.Sort(want)

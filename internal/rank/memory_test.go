@@ -51,7 +51,7 @@ func TestAMemoryStaysSmallHoweverLongItServes(t *testing.T) {
 	}
 	const room = 24 << 20
 	before, memory, random := heap(), NewMemory(room), rand.New(rand.NewPCG(18, 18))
-	for page := range int32(1_000_000) {
+	for page := range int32(2_000_000) {
 		for range 2 { // it refuses the first time
 			memory.keep(part{page: page}, &keptPart{size: 1 + random.IntN(2000)})
 		}
