@@ -88,7 +88,7 @@ func understand(lex *lexicon, text string, result *Result) *query {
 // isSwedish reports whether the docs are, or the query is and some of the docs may be.
 func (in *interpreter) isSwedish() bool {
 	swedishPages := 0
-	for _, common := range [...]string{"och", "ett", "inte"} {
+	for _, common := range [...]string{"och", "ett", "inte"} { // every search asks, so the memory should know
 		swedishPages = max(swedishPages, in.lex.entry(common).allMentions.Pages)
 	}
 	if swedishPages == 0 {

@@ -14,13 +14,15 @@ import (
 // Memory keeps the parts of indexes that searches have unpacked or looked up, so that later ones need
 // not. It holds nothing of a query as a whole. It is safe for concurrent use, and a nil one keeps nothing.
 type Memory struct {
-	mu          sync.RWMutex
-	kept        map[part]*keptPart
+	mu         sync.RWMutex
+	kept       map[part]*keptPart
+	room, used int
+	seed       maphash.Seed
+	refused    []uint32 // hashes of keys
+	drops      int      // since the map was made
+
+	numbering   sync.Mutex // apart from mu, so that the start of a search holds up no look-ups
 	collections [][]*index.Index
-	room, used  int
-	seed        maphash.Seed
-	refused     []uint32 // hashes of keys
-	drops       int      // since the map was made
 }
 
 // part names a piece of an index, or what some indexes that are searched together have of a term.
@@ -76,8 +78,8 @@ func (m *Memory) collectionOf(indexes []*index.Index) int32 {
 	if m == nil {
 		return 0
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.numbering.Lock()
+	defer m.numbering.Unlock()
 	n := slices.IndexFunc(m.collections, func(known []*index.Index) bool { return slices.Equal(known, indexes) })
 	if n < 0 {
 		n, m.collections = len(m.collections), append(m.collections, slices.Clone(indexes))

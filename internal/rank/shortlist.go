@@ -44,6 +44,7 @@ type contest struct {
 	wish
 	weights stepWeights
 	scales  *scales
+	cover   float32 // the least that a page needs; none if it must have a phrase
 
 	mu      sync.Mutex
 	overall leaders
@@ -51,7 +52,11 @@ type contest struct {
 }
 
 func newContest(w wish) *contest {
-	return &contest{wish: w, weights: inSteps(w.concepts), scales: scalesFor(w.size), overall: make(leaders, 0, w.most)}
+	c := &contest{wish: w, weights: inSteps(w.concepts), scales: scalesFor(w.size), overall: make(leaders, 0, w.most)}
+	if len(w.phrases) == 0 {
+		c.cover = w.leastCover
+	}
+	return c
 }
 
 func (c *contest) enter(p place) {
@@ -85,12 +90,8 @@ func (s *shortlist) worst() place {
 // addFrom scores the pages of the board's stretch that may be among the best. Unless allowed is nil, a
 // page must have one of those passages.
 func (s *shortlist) addFrom(b *board, allowed []uint32) {
-	leastCover := s.leastCover
-	if allowed != nil {
-		leastCover = 0
-	}
 	b.addCeilings(s.weights)
-	hopefuls := b.takeHopefuls(s.weights.step, s.worst(), leastCover)
+	hopefuls := b.takeHopefuls(s.weights.step, s.worst(), s.cover)
 	if s.category >= 0 || allowed != nil {
 		hopefuls = slices.DeleteFunc(hopefuls, func(p place) bool {
 			return s.category >= 0 && b.layout.Category(p.page()) != s.category || allowed != nil && len(b.onPage(p.page(), allowed)) == 0
@@ -103,20 +104,20 @@ func (s *shortlist) addFrom(b *board, allowed []uint32) {
 	}
 	for _, p := range s.likeliest {
 		if p < s.worst() {
-			s.add(b, p.page(), leastCover, allowed)
+			s.add(b, p.page(), allowed)
 		}
 	}
 	for _, p := range hopefuls {
 		if s.likeliest.worst() < p && p < s.worst() {
-			s.add(b, p.page(), leastCover, allowed)
+			s.add(b, p.page(), allowed)
 		}
 	}
 }
 
-func (s *shortlist) add(b *board, page int, leastCover float32, allowed []uint32) {
+func (s *shortlist) add(b *board, page int, allowed []uint32) {
 	tally := b.tally(s.query, page)
 	score := tally.score(b.layout, page, b.scales)
-	if p := placeOf(page, score.Total()); p < s.worst() && tally.cover >= leastCover {
+	if p := placeOf(page, score.Total()); p < s.worst() && tally.cover >= s.cover {
 		s.leaders.add(p)
 		s.enter(p)
 		s.found = append(s.found, candidate{

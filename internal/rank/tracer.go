@@ -150,7 +150,7 @@ func (t *tracer) takePages(list []pageTrace, c *concept) []pageTrace {
 	return list
 }
 
-// withRoomFor resizes a list to one item for each bit.
+// withRoomFor resizes a list to one item for each bit. A new list gets no room to spare, since it may be kept.
 func withRoomFor[T any](list []T, set []uint64) []T {
 	n := 0
 	for _, word := range set {

@@ -95,7 +95,7 @@ func (b *board) follow(list *shortlist, stretches []stretch, trails []trail) {
 		for i := range trails {
 			b.traces[i] = trails[i][p.page()].trace
 		}
-		b.moveTo(stretches[p.page()])
+		b.stretch = stretches[p.page()]
 		list.addFrom(b, allowed[p.page()])
 	}
 }
