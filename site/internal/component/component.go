@@ -121,9 +121,14 @@ func (c *converter) interpolateFences(text *source.Text) *source.Text {
 	})
 }
 
-// rendered converts the HTML that a script made for a node.
+// fromHTML converts the HTML that stands for a node.
+func (c *converter) fromHTML(n *node, made string) *source.Text {
+	return reindent(c.nested(c.text(n, made), HTML))
+}
+
+// rendered is fromHTML for what a script made, whose text is no markdown.
 func (c *converter) rendered(n *node, made string) *source.Text {
-	return reindent(c.literally().nested(c.text(n, made), HTML))
+	return c.literally().fromHTML(n, made)
 }
 
 func (c *converter) literally() *converter {

@@ -93,7 +93,7 @@ func (c *converter) givenContent(n *node) (string, *converter) {
 // filled writes an element as it would be with content between its tags.
 func (c *converter) filled(w *writer, n *node, content string) {
 	tag := "<" + n.name + ` id="` + html.EscapeString(c.attribute(n, "id")) + `" href="` + html.EscapeString(c.attribute(n, "href")) + `"`
-	text := reindent(c.nested(c.text(n, tag+">"+content+"</"+n.name+">"), HTML))
+	text := c.fromHTML(n, tag+">"+content+"</"+n.name+">")
 	if roleOf(n.name) == roleBlock {
 		w.block(text)
 	} else {

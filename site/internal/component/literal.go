@@ -51,7 +51,7 @@ func (c *converter) showText(w *writer, n *node) {
 func (c *converter) showMarkdown(w *writer, n *node, markdown string) {
 	inner := *c
 	inner.literal = false
-	c.place(w, n, reindent(inner.nested(c.text(n, markdown), HTML)), false)
+	c.place(w, n, inner.fromHTML(n, markdown), false)
 }
 
 // isMarkdown reports whether a node is handed to a component for markdown, going by the

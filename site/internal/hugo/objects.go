@@ -85,12 +85,10 @@ func plain(v project.Value) any {
 			fields[strings.ToLower(name)] = fields[name]
 		}
 		return fields
-	case v.String() == "true", v.String() == "false":
-		return v.True()
 	case v.Kind == project.List && len(v.Strings()) > 0:
 		return plainList(v.Strings())
 	}
-	return v.String()
+	return typed(v.String())
 }
 
 // plainList can be indexed, and prints as a reader would write it.
