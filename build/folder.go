@@ -32,13 +32,14 @@ type folder struct {
 	before  map[string]bool // the regular files that it held at the start
 	built   bool            // docgen has written here before
 
-	mu      sync.Mutex
-	outputs map[string]bool // every file of this build, and whether it differs from the one in place
+	mu                 sync.Mutex
+	current            map[string]bool // those of before that this build has too
+	written, unchanged int
 }
 
 // openFolder waits for other builds, and clears away what a killed one left.
 func openFolder(ctx context.Context, o Options, d disk) (*folder, error) {
-	f := &folder{disk: d, dir: o.Out, before: map[string]bool{}, outputs: map[string]bool{}}
+	f := &folder{disk: d, dir: o.Out, before: map[string]bool{}, current: map[string]bool{}}
 	if err := f.waitForLock(ctx, o.Waiting); err != nil {
 		f.removeIfEmpty()
 		return nil, fmt.Errorf("cannot write to %s: %w", o.Out, err)

@@ -49,7 +49,7 @@ func (f *folder) wasBuilt() bool {
 // are no longer docgen's to remove, so they get a warning instead.
 func (f *folder) staleFiles() (stale []string, warnings diag.List) {
 	for name := range f.before {
-		if _, current := f.outputs[name]; current || !couldBeOutput(name) {
+		if f.current[name] || !couldBeOutput(name) {
 			continue
 		}
 		if state := f.sealOf(name); state == seal.Intact {

@@ -36,13 +36,7 @@ func (f *folder) publish(ctx context.Context, r *Report) error {
 	}
 
 	r.Warnings, r.Removed = append(warnings, r.Warnings...), len(stale)
-	for _, changed := range f.outputs {
-		if changed {
-			r.Written++
-		} else {
-			r.Unchanged++
-		}
-	}
+	r.Written, r.Unchanged = f.written, f.unchanged
 	return nil
 }
 

@@ -31,7 +31,14 @@ func (f *folder) put(name string, text []byte) error {
 func (f *folder) record(name string, changed bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.outputs[name] = changed
+	if f.before[name] {
+		f.current[name] = true
+	}
+	if changed {
+		f.written++
+	} else {
+		f.unchanged++
+	}
 }
 
 func (f *folder) createNew(name string) (file, error) {

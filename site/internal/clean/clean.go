@@ -63,8 +63,13 @@ func Parse(src []byte, o Options) (*Document, error) {
 	if o.Slug == nil {
 		o.Slug = GitHubSlug
 	}
-	decomposed := !isComposed(src)
-	root, notes := parse(src, !decomposed)
+	saver := newSaver()
+	defer saver.release()
+	parseTree, decomposed := saver.parse, !isComposed(src)
+	if decomposed {
+		parseTree = parse
+	}
+	root, notes := parseTree(src)
 	if notes.limit != nil {
 		return nil, notes.limit
 	}
@@ -215,7 +220,7 @@ func (w *walker) code(n *ast.CodeBlock) {
 		return
 	}
 	lines := n.Value.Segments()
-	if len(lines) > 0 && !n.Info.IsEmpty() && isPlantUML(n.Info.Bytes(w.src)) {
+	if len(lines) > 0 && isDiagram(w.src, n) {
 		w.Diagrams = append(w.Diagrams, Diagram{lines[0].Start, n.Value.Str(w.src)})
 	}
 	if !w.unclosed[n] {
@@ -230,8 +235,11 @@ func (w *walker) code(n *ast.CodeBlock) {
 	w.replace(end, end, closingFence(opener))
 }
 
-func isPlantUML(info []byte) bool {
-	info = bytes.TrimLeft(info, "{. ")
+func isDiagram(src []byte, fence *ast.CodeBlock) bool {
+	if fence.Info.IsEmpty() {
+		return false
+	}
+	info := bytes.TrimLeft(fence.Info.Bytes(src), "{. ")
 	if end := bytes.IndexAny(info, " \t{},"); end >= 0 {
 		info = info[:end]
 	}

@@ -82,7 +82,7 @@ func parseAlone(page []byte, paragraph ast.Node) ([]byte, ast.Node) {
 	for _, line := range paragraph.(ast.BlockNode).Source() {
 		src = append(src, page[line.Start:line.Stop]...)
 	}
-	root, _ := parse(src, false)
+	root, _ := parse(src)
 	if !ast.IsParagraph(root.FirstChild()) {
 		return page, paragraph
 	}

@@ -9,7 +9,9 @@ import (
 // IndentedCode finds CommonMark's indented code, which source.FindCode passes over.
 // It costs a parse.
 func IndentedCode(src []byte) source.Code {
-	root, _ := parse(src, true) // Parse reports a limit
+	saver := newSaver()
+	defer saver.release()
+	root, _ := saver.parse(src) // Parse reports a limit
 	return appendIndented(nil, root)
 }
 

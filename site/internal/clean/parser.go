@@ -39,9 +39,9 @@ type notes struct {
 	unclosed     map[ast.Node]bool
 	closed       ast.Node
 	missingCells int
+	wholeFence   bool // all the lines of the open one are needed
 
-	maySpare, metParagraph bool
-	spared                 []sparedBlock
+	saver *saver // nil for a whole tree
 }
 
 var notesKey = parser.NewContextKey()
@@ -60,7 +60,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			nestingGuard{parser.NewThematicBreakParser()}, parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
 			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
 			fenceWatcher{parser.NewFencedCodeBlockParser()}, parser.NewBlockquoteParser(), parser.NewHTMLBlockParser(),
-			parser.NewParagraphParser(),
+			paragraphSaver{parser.NewParagraphParser()},
 		)...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
 			inlineSaver{}, parser.NewCodeSpanParser(), newLinkParser(), parser.NewAutoLinkParser(),
@@ -78,72 +78,34 @@ func inOrder[T any](parts ...T) []util.PrioritizedValue[T] {
 	return ordered
 }
 
-// parse returns the tree. With sparing, a block that needs no inline nodes may be left without them.
-func parse(src []byte, sparing bool) (ast.Node, *notes) {
-	spared, _ := sparedBlocks.Get().(*[]sparedBlock)
-	defer sparedBlocks.Put(spared)
-	n := &notes{maySpare: sparing, spared: *spared}
+// parse returns the whole tree.
+func parse(src []byte) (ast.Node, *notes) { return parseNoting(src, new(notes)) }
+
+func parseNoting(src []byte, n *notes) (ast.Node, *notes) {
 	pc := parser.NewContext()
 	pc.Set(notesKey, n)
-	root := markdownParser().Parse(src, parser.WithContext(pc))
-	for _, s := range n.spared {
-		s.block.SetSource(s.lines)
-	}
-	clear(n.spared)
-	*spared, n.spared = n.spared[:0], nil
-	return root, n
+	return markdownParser().Parse(src, parser.WithContext(pc)), n
 }
 
-// inlineSaver spares the parser the inline content of paragraphs and table cells that hold no link,
-// no tag, and no backslash beside code: most blocks of most pages. It acts when the first block is
-// done, which is the first moment that all blocks are known, by hiding their lines.
-type inlineSaver struct{ parser.InlineParser }
-
-type sparedBlock struct {
-	block ast.BlockNode
-	lines []text.Segment
-}
-
-var sparedBlocks = sync.Pool{New: func() any { return new([]sparedBlock) }}
-
-func (inlineSaver) Trigger() []byte { return nil }
-
-func (inlineSaver) CloseBlock(first ast.Node, reader text.Reader, pc parser.Context) {
-	if n := notesOf(pc); n.maySpare {
-		n.maySpare = false
-		n.spare(first.OwnerDocument(), reader.Source())
-	}
-}
-
-func (n *notes) spare(parent ast.Node, src []byte) {
-	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
-		block, _ := child.(ast.BlockNode)
-		lines := block.Source()
-		switch {
-		case len(lines) == 0:
-			n.spare(child, src)
-		case child.Kind() == ast.KindHeading:
-		case child.Kind() == ast.KindParagraph && !n.metParagraph:
-			n.metParagraph = true // likely to be the description
-		case !needsInlines(src[lines[0].Start:lines[len(lines)-1].Stop]):
-			n.spared = append(n.spared, sparedBlock{block, lines})
-			block.SetSource(nil)
-		}
-	}
-}
-
-func needsInlines(s []byte) bool {
-	has := func(c byte) bool { return bytes.IndexByte(s, c) >= 0 }
-	return has('[') || has('<') || has('`') && has('\\')
-}
-
-// fenceWatcher notes which fences have no closing line, which the tree does not tell.
+// fenceWatcher notes which fences have no closing line, which the tree does not tell. Of a fence that
+// is no diagram it keeps only the first and the last line.
 type fenceWatcher struct{ parser.BlockParser }
 
+func (w fenceWatcher) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	node, state := w.BlockParser.Open(parent, reader, pc)
+	if fence, ok := node.(*ast.CodeBlock); ok {
+		notesOf(pc).wholeFence = isDiagram(reader.Source(), fence)
+	}
+	return node, state
+}
+
 func (w fenceWatcher) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
-	state := w.BlockParser.Continue(node, reader, pc)
+	state, code, n := w.BlockParser.Continue(node, reader, pc), &node.(*ast.CodeBlock).Value, notesOf(pc)
 	if state&parser.Continue == 0 {
-		notesOf(pc).closed = node
+		n.closed = node
+	} else if lines := code.Segments(); len(lines) > 2 && !n.wholeFence {
+		lines[1] = lines[2]
+		code.Truncate(2)
 	}
 	return state
 }

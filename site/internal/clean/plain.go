@@ -43,7 +43,7 @@ func Unmarked(markdown string) string {
 		}
 		return markdown
 	}
-	root, notes := parse([]byte(markdown), false)
+	root, notes := parse([]byte(markdown))
 	if notes.limit != nil || !ast.IsParagraph(root.FirstChild()) {
 		return markdown
 	}
