@@ -1,8 +1,8 @@
 package index
 
 import (
-	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -11,6 +11,8 @@ import (
 // A list is a chain of ever larger blocks in shared slabs. With a slice for each, a large site spent
 // a tenth of its build on copying them and on the garbage collector's visits.
 type growingLists struct {
+	valueBits uint // at most 8
+
 	places []uint32 // by key: its list's place plus one, or 0
 	chunks []*[listsPerChunk]growingList
 	count  uint32
@@ -25,8 +27,11 @@ const (
 	listsPerChunk = 1024
 	slabSize      = 256 << 10
 
-	// A block holds entries, each a gap as a varint and a value as a byte, and then the address of the next.
-	longestEntry = binary.MaxVarintLen32 + 1
+	// A block holds entries, and then the address of the next. An entry is, from its lowest bits, its size in
+	// bytes, a value and a gap. Unlike a varint it is written and read without a branch, as eight bytes that
+	// may reach into the address.
+	sizeBits     = 3
+	longestEntry = 6
 	addressSize  = 4
 	firstBlock   = 12
 	largestBlock = 768
@@ -91,10 +96,10 @@ func (g *growingLists) add(key, number uint32, value uint8, page uint32) {
 		le.PutUint32(g.from(list.end), list.at)
 		list.end = list.at + uint32(list.block) - addressSize
 	}
-	entry := g.from(list.at)
-	n := binary.PutUvarint(entry, uint64(number-list.next))
-	entry[n] = value
-	list.at, list.next, list.lastValue = list.at+uint32(n)+1, number+1, value
+	entry := (uint64(number-list.next)<<(g.valueBits&15) | uint64(value)) << sizeBits
+	size := uint32(bits.Len64(entry|1)+7) / 8
+	le.PutUint64(g.from(list.at), entry|uint64(size))
+	list.at, list.next, list.lastValue = list.at+size, number+1, value
 	if list.count++; page >= list.nextPage {
 		list.nextPage = page + 1
 		list.pages++
@@ -115,19 +120,18 @@ func (g *growingLists) fetch(mentions []mention) {
 
 // appendGaps appends a list's entries with gaps for numbers.
 func (g *growingLists) appendGaps(to []Posting, list *growingList) []Posting {
-	to = slices.Grow(to, int(list.count))
-	size := firstBlock
+	start, size, valueBits := len(to), firstBlock, g.valueBits&15
+	to = slices.Grow(to, int(list.count))[:start+int(list.count)]
 	block := g.from(list.first)[:size]
-	for range list.count {
+	for i := start; i < len(to); i++ {
 		if len(block)-addressSize < longestEntry {
 			size = min(2*size, largestBlock)
 			block = g.from(le.Uint32(block[len(block)-addressSize:]))[:size]
 		}
-		gap, n := uint64(block[0]), 1
-		if gap >= 0x80 {
-			gap, n = binary.Uvarint(block)
-		}
-		to, block = append(to, Posting{uint32(gap), uint32(block[n])}), block[n+1:]
+		word := le.Uint64(block)
+		n := word % (1 << sizeBits)
+		entry := word & (1<<(8*n) - 1) >> sizeBits
+		to[i], block = Posting{uint32(entry >> valueBits), uint32(entry & (1<<valueBits - 1))}, block[n:]
 	}
 	return to
 }

@@ -33,7 +33,7 @@ var mentionKinds = [...]struct {
 	{Defined, 1, 1.3}, {InProse, mostTimes, 7}, {Defined, 3, 4.5},
 }
 
-const mostTimes = 5
+const mostTimes, mentionBits = 5, 4
 
 // tally is how often a term has occurred in a passage, up to mostTimes, and its strongest place.
 type tally uint8

@@ -25,7 +25,7 @@ func packed(lists *growingLists) []byte {
 func TestListsComeBackAsTheyWent(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 2000 {
-		var lists growingLists
+		lists := growingLists{valueBits: 8}
 		var want []Posting
 		spread := 1 + r.IntN(27)
 		for number := uint32(r.IntN(3)); len(want) < 200 && number < MaxPages*uint32(FieldSlots); number += 1 + uint32(r.IntN(1<<r.IntN(spread))) {
@@ -44,7 +44,7 @@ func TestListsComeBackAsTheyWent(t *testing.T) {
 
 func BenchmarkUnpackList(b *testing.B) {
 	r := rand.New(rand.NewPCG(3, 3))
-	var lists growingLists
+	lists := growingLists{valueBits: 8}
 	for i, number := 0, uint32(0); i < 10_000; i++ {
 		number += 1 + uint32(r.IntN(1<<r.IntN(8)))
 		lists.add(0, number, uint8(r.IntN(3)), 0)

@@ -27,7 +27,7 @@ type builtPage struct {
 }
 
 func newSearchBuilder() *searchBuilder {
-	return &searchBuilder{vocabulary: newVocabulary(), categories: map[string]int{}}
+	return &searchBuilder{vocabulary: newVocabulary(), categories: map[string]int{}, mentions: growingLists{valueBits: mentionBits}}
 }
 
 func (b *searchBuilder) newAnalyser() *analyser {
@@ -71,7 +71,7 @@ func (b *searchBuilder) category(name string) int {
 // namesAndPages makes the lists of names, by term, and the page table.
 func (b *searchBuilder) namesAndPages() (lists growingLists, table []byte) {
 	rarity, linkTerms := b.nameRarity(), b.termsByTarget()
-	table = make([]byte, 0, len(b.pages)*pageRow)
+	lists.valueBits, table = 8, make([]byte, 0, len(b.pages)*pageRow)
 	var postings []namePosting
 	for i, page := range b.pages {
 		number, inbound := uint32(i), uint8(0)

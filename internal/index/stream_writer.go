@@ -9,7 +9,8 @@ import (
 
 const (
 	// The encoder's tables outgrow the processor's cache, so it gets long turns: in turns of one frame,
-	// packing takes half as long again. The first are shorter, so that a small site is not packed at its end.
+	// packing takes half as long again. None is over a quarter of what came before, so that little is left
+	// to pack when the last page has come.
 	shortestTurn, longestTurn = 4 * frameSize, 32 * frameSize
 
 	// The start of the stream is compressed harder. That makes the usual site a tenth smaller for a
@@ -42,7 +43,7 @@ type turn struct {
 // write adds to the stream. The piece must not change afterwards.
 func (w *streamWriter) write(piece []byte) {
 	for len(piece) > 0 {
-		end := w.started + min(max(w.started, shortestTurn), longestTurn)
+		end := w.started + min(max(w.started/frameSize/4*frameSize, shortestTurn), longestTurn)
 		n := min(len(piece), end-w.size)
 		w.pieces, w.size, piece = append(w.pieces, piece[:n]), w.size+n, piece[n:]
 		if w.size == end {
@@ -54,7 +55,7 @@ func (w *streamWriter) write(piece []byte) {
 func (w *streamWriter) startTurn() {
 	// Another encoder takes as long to set up as a short turn takes.
 	most := 1
-	if w.size-w.started == longestTurn {
+	if w.size-w.started >= longestTurn/2 {
 		most = runtime.GOMAXPROCS(0)
 	}
 	for len(w.packing) > 0 && (w.packing[0].isDone() || len(w.packing) >= most) {
