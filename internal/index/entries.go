@@ -44,6 +44,8 @@ type packedLists struct {
 
 type listSize struct{ entries, pages, bytes uint32 }
 
+const fetchAhead = 32
+
 // pack codes the lists of one share of the terms. Their numbers count from first.
 func (e *entries) pack(share, shares int, d domain, first int) packedLists {
 	terms := e.terms[len(e.terms)*share/shares : len(e.terms)*(share+1)/shares]
@@ -56,6 +58,9 @@ func (e *entries) pack(share, shares int, d domain, first int) packedLists {
 	var gaps []Posting
 	packed := make([]byte, 0, entries+entries/4+3*len(terms)) // seldom too little
 	for i := range terms {
+		if i%fetchAhead == 0 {
+			e.lists.fetchStarts(terms[i:min(i+fetchAhead, len(terms))])
+		}
 		start := len(packed)
 		gaps = e.lists.appendGaps(gaps[:0], e.lists.find(terms[i].key))
 		gaps[0].Number += uint32(first)

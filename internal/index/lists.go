@@ -3,6 +3,7 @@ package index
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 )
 
@@ -19,8 +20,6 @@ type growingLists struct {
 
 	slabs []*[slabSize]byte
 	used  uint64 // the address of the next block
-
-	fetched byte // keeps the compiler from dropping the reads of fetch
 }
 
 const (
@@ -115,7 +114,17 @@ func (g *growingLists) fetch(mentions []mention) {
 			sum += g.from(list.at)[0]
 		}
 	}
-	g.fetched = sum
+	runtime.KeepAlive(sum) // or the compiler would drop the reads
+}
+
+// fetchStarts does the same for the first and last blocks of some lists, which is all that most have.
+func (g *growingLists) fetchStarts(terms []entry) {
+	var sum byte
+	for i := range terms {
+		list := g.find(terms[i].key)
+		sum += g.from(list.first)[0] + g.from(list.at - 1)[0]
+	}
+	runtime.KeepAlive(sum)
 }
 
 // appendGaps appends a list's entries with gaps for numbers.

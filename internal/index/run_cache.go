@@ -39,7 +39,10 @@ var runMasks = func() (masks [17]runKey) {
 }()
 
 func newRunCache(v *vocabulary) runCache {
-	return runCache{vocabulary: v, seeds: [...]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, pairs: new([1 << runPairBits][2]cachedRun)}
+	return runCache{
+		vocabulary: v, seeds: [...]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
+		pairs: new([1 << runPairBits][2]cachedRun), refs: make([]termRef, 0, mostCachedRefs/2),
+	}
 }
 
 // terms returns the terms of a run. They last until the next call.

@@ -69,6 +69,7 @@ func (w *streamWriter) startTurn() {
 		level = tight
 	}
 	t.done = make(chan struct{})
+	t.packed.Grow((w.size - w.started) / 3)
 	w.packing, w.pieces, w.started = append(w.packing, t), nil, w.size
 	go func() {
 		defer close(t.done)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"docgen/internal/passage"
@@ -97,6 +98,7 @@ func (w *Writer) work() {
 		case b.analysed.mentions = <-w.spare:
 		default:
 		}
+		b.analysed.mentions = slices.Grow(b.analysed.mentions, b.bytes/8) // seldom too little
 		b.records, b.analysed.pages = make([][]byte, len(b.pages)), make([]analysedPage, 0, len(b.pages))
 		for i, page := range b.pages {
 			passages := cutter.Cut(page)
