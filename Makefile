@@ -5,17 +5,18 @@ GOLANGCI_LINT ?= golangci-lint
 BUILD_FLAGS = -trimpath -buildvcs=false -ldflags '-s -w -X main.releaseVersion=$(VERSION)'
 MODULES = $(dir $(wildcard go.mod */go.mod))
 
-.PHONY: build test race lint demo install dist interop bench clean
+.PHONY: build test race lint demo install dist interop bench profile clean
 
 build:
 	CGO_ENABLED=0 go build $(BUILD_FLAGS) -o bin/ ./cmd/docgen
 
+# The profile would have every package compiled twice.
 test:
-	go test ./...
+	go test -pgo=off ./...
 	go test -C bench ./...
 
 race:
-	go test -race -short ./...
+	go test -pgo=off -race -short ./...
 
 lint:
 	set -e; for module in $(MODULES); do \
@@ -49,6 +50,14 @@ interop:
 bench: build
 	go build -C bench -o ../bin/bench .
 	bin/bench $(or $(MODE),peers) $(if $(CORPUS),-corpus '$(CORPUS)') $(if $(QUERIES),-queries '$(QUERIES)') $(FLAGS)
+
+# Records where builds of SITES=DIR,DIR spend their time, which guides the compiler. It holds no text of theirs.
+profile:
+	$(if $(SITES),,$(error SITES must name folders of real docs by absolute paths))
+	mkdir -p bin
+	CGO_ENABLED=0 go test -trimpath -run '^$$' -bench Sites -benchtime 3s -o bin/build.test -cpuprofile bin/build.prof \
+		./build -sites '$(SITES)'
+	go tool pprof -proto -output cmd/docgen/default.pgo bin/build.test bin/build.prof
 
 clean:
 	rm -rf bin dist release

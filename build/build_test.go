@@ -251,19 +251,3 @@ func TestIndexOnly(t *testing.T) {
 	must(t, err)
 	expectTree(t, o.Out, tree{"llms.idx": s.before["llms.idx"]})
 }
-
-func BenchmarkBuild(b *testing.B) {
-	dir := largeSite(2000).create(b)
-	b.Run("fresh", func(b *testing.B) {
-		for b.Loop() {
-			mustBuild(b, dir, b.TempDir())
-		}
-	})
-	b.Run("unchanged", func(b *testing.B) {
-		out := b.TempDir()
-		mustBuild(b, dir, out)
-		for b.Loop() {
-			mustBuild(b, dir, out)
-		}
-	})
-}
