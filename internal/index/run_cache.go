@@ -18,7 +18,7 @@ type runCache struct {
 }
 
 const (
-	runPairBits    = 15
+	runPairBits    = 14
 	mostCachedRefs = 200_000
 )
 
