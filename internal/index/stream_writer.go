@@ -9,8 +9,7 @@ import (
 
 const (
 	// The encoder's tables outgrow the processor's cache, so it gets long turns: in turns of one frame,
-	// packing takes half as long again. None is over a quarter of what came before, so that little is left
-	// to pack when the last page has come.
+	// packing takes half as long again.
 	shortestTurn, longestTurn = 4 * frameSize, 32 * frameSize
 
 	// The start of the stream is compressed harder. That makes the usual site a tenth smaller for a
@@ -43,13 +42,23 @@ type turn struct {
 // write adds to the stream. The piece must not change afterwards.
 func (w *streamWriter) write(piece []byte) {
 	for len(piece) > 0 {
-		end := w.started + min(max(w.started/frameSize/4*frameSize, shortestTurn), longestTurn)
+		end := w.turnEnd()
 		n := min(len(piece), end-w.size)
 		w.pieces, w.size, piece = append(w.pieces, piece[:n]), w.size+n, piece[n:]
 		if w.size == end {
 			w.startTurn()
 		}
 	}
+}
+
+// turnEnd keeps a turn to about a quarter of what came before, so that little is left to pack after the
+// last page.
+func (w *streamWriter) turnEnd() int {
+	end := w.started + min(max(w.started/frameSize/4*frameSize, shortestTurn), longestTurn)
+	if w.started < tightBytes {
+		return min(end, tightBytes)
+	}
+	return end
 }
 
 func (w *streamWriter) startTurn() {

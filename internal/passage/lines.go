@@ -142,11 +142,12 @@ func leading(text []byte, mark byte) int {
 }
 
 func isRule(text []byte) bool {
-	switch text[0] {
-	case '-', '|', '=', '*', '_', ':':
-		return len(text) >= 3 && len(bytes.TrimLeft(text, "-|=*_: ")) == 0
+	for _, c := range text {
+		if c != '-' && c != '|' && c != '=' && c != '*' && c != '_' && c != ':' && c != ' ' {
+			return false
+		}
 	}
-	return false
+	return len(text) >= 3
 }
 
 // markerLength measures a list marker with the spaces after it. Text has no trailing space.

@@ -166,3 +166,11 @@ func TestOneLine(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestADiagramKeepsAllItsLines(t *testing.T) {
+	const lines = "@startuml\na -> b\nb -> c\n@enduml\n"
+	doc, err := Parse([]byte("```go\n"+lines+"```\n```puml\n"+lines+"```\n"), Options{})
+	if err != nil || len(doc.Diagrams) != 1 || doc.Diagrams[0].Source != lines {
+		t.Errorf("got %+v, %v", doc, err)
+	}
+}

@@ -86,6 +86,24 @@ func TestInlinedReferenceLinksChangeNothing(t *testing.T) {
 	})
 }
 
+func TestClosedFencesChangeNothing(t *testing.T) {
+	checkSameRendering(t, []string{
+		"```\n", "~~~ go\n", "```plantuml\n", "a\n", "a\nb\nc\n", "\n\n> ```\n> a\n> b\n> c\n", "> d\n", "\n\n- ```\n  a\n  b\n  c\n", "  d\n",
+	})
+}
+
+func TestParagraphsPastTheSaversRoomAreCleaned(t *testing.T) {
+	for _, n := range []int{savedParagraphs + 1, 3, 2 * savedParagraphs} {
+		doc, err := Parse([]byte("# T\n"+strings.Repeat("\n  A\\.\nB\\. [c](d)\n", n)), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := doc.Write("T", keep).Text; string(got) != "# T\n"+strings.Repeat("\n  A.\nB. [c](d)\n", n) {
+			t.Errorf("%d paragraphs became %q", n, got)
+		}
+	}
+}
+
 // FuzzClean checks what Page promises of any text, whatever becomes of its links.
 func FuzzClean(f *testing.F) {
 	for _, c := range cleanCases {

@@ -18,7 +18,9 @@ type saver struct {
 	hasSpared, metParagraph bool
 }
 
-var savers = sync.Pool{New: func() any { return &saver{paragraphs: make([]ast.Paragraph, 0, 512)} }}
+const savedParagraphs = 512
+
+var savers = sync.Pool{New: func() any { return &saver{paragraphs: make([]ast.Paragraph, 0, savedParagraphs)} }}
 
 func newSaver() *saver {
 	s, _ := savers.Get().(*saver)
