@@ -37,7 +37,8 @@ func EditFences(text *source.Text, edit func(info string) FenceEdit) *source.Tex
 // MendFences moves an anchor that directly follows the closing marks of a fence to a line of its
 // own. CommonMark would read on as code, and take the next block of code for prose.
 func MendFences(text *source.Text) *source.Text {
-	if !bytes.Contains(text.Bytes, []byte("``<a ")) && !bytes.Contains(text.Bytes, []byte("~~<a ")) {
+	has := func(s string) bool { return bytes.Contains(text.Bytes, []byte(s)) }
+	if !has("<a ") || !has("``<a ") && !has("~~<a ") { // the first is far quicker to rule out
 		return text
 	}
 	out := text.Edit()
