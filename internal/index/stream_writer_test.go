@@ -43,3 +43,12 @@ func TestALongStreamComesBackWhateverItsPiecesAndCores(t *testing.T) {
 		t.Errorf("%d bytes come back from %d frames, and should be the %d that went in", len(got), c.frames(), len(stream))
 	}
 }
+
+func TestTurnsEndAtFramesAndWhereTheLevelChanges(t *testing.T) {
+	for w := new(streamWriter); w.started < 3*tightBytes; w.started = w.turnEnd() {
+		end := w.turnEnd()
+		if end <= w.started || end%frameSize != 0 || w.started < tightBytes && end > tightBytes {
+			t.Fatalf("a turn goes from %d to %d", w.started, end)
+		}
+	}
+}

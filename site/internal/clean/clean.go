@@ -43,7 +43,7 @@ type Document struct {
 	options Options
 	*changes
 
-	firstHeading []text.Segment // its lines; the node would keep the whole tree in memory
+	firstHeading []text.Segment // a copy of its lines, since the next page reuses the tree's memory
 }
 
 // Diagram is a PlantUML fence.

@@ -169,8 +169,15 @@ func TestOneLine(t *testing.T) {
 
 func TestADiagramKeepsAllItsLines(t *testing.T) {
 	const lines = "@startuml\na -> b\nb -> c\n@enduml\n"
-	doc, err := Parse([]byte("```go\n"+lines+"```\n```puml\n"+lines+"```\n"), Options{})
-	if err != nil || len(doc.Diagrams) != 1 || doc.Diagrams[0].Source != lines {
-		t.Errorf("got %+v, %v", doc, err)
+	if got := mustParse(t, "```go\n"+lines+"```\n```puml\n"+lines+"```\n").Diagrams; len(got) != 1 || got[0].Source != lines {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestADocumentOutlastsLaterParses(t *testing.T) {
+	doc := mustParse(t, "Intro.\n\nTitle\n=====\n\nText.\n")
+	mustParse(t, "One.\n\nTwo.\n\nThree.\n")
+	if got := doc.Write("Title", keep).Text; string(got) != "Intro.\n\n# Title\n\nText.\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -41,7 +41,7 @@ type notes struct {
 	missingCells int
 	wholeFence   bool // all the lines of the open one are needed
 
-	saver *saver // nil for a whole tree
+	saver *saver // may be nil
 }
 
 var notesKey = parser.NewContextKey()
@@ -78,7 +78,7 @@ func inOrder[T any](parts ...T) []util.PrioritizedValue[T] {
 	return ordered
 }
 
-// parse returns the whole tree.
+// parse returns a tree with all its inline nodes.
 func parse(src []byte) (ast.Node, *notes) { return parseNoting(src, new(notes)) }
 
 func parseNoting(src []byte, n *notes) (ast.Node, *notes) {

@@ -94,10 +94,7 @@ func TestClosedFencesChangeNothing(t *testing.T) {
 
 func TestParagraphsPastTheSaversRoomAreCleaned(t *testing.T) {
 	for _, n := range []int{savedParagraphs + 1, 3, 2 * savedParagraphs} {
-		doc, err := Parse([]byte("# T\n"+strings.Repeat("\n  A\\.\nB\\. [c](d)\n", n)), Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		doc := mustParse(t, "# T\n"+strings.Repeat("\n  A\\.\nB\\. [c](d)\n", n))
 		if got := doc.Write("T", keep).Text; string(got) != "# T\n"+strings.Repeat("\n  A.\nB. [c](d)\n", n) {
 			t.Errorf("%d paragraphs became %q", n, got)
 		}
