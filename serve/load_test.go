@@ -126,7 +126,7 @@ func docgenBinary(t *testing.T) string {
 	info, _ := debug.ReadBuildInfo()
 	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	binary := filepath.Join(t.TempDir(), "docgen")
-	cmd := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", race), "-o", binary, "docgen/cmd/docgen")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-pgo=off", fmt.Sprint("-race=", race), "-o", binary, "docgen/cmd/docgen")
 	cmd.Env = userEnvironment
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
