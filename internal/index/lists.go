@@ -27,8 +27,8 @@ const (
 	slabSize      = 256 << 10
 
 	// A block holds entries, and then the address of the next. An entry is, from its lowest bits, its size in
-	// bytes, a value and a gap. Unlike a varint it is written and read without a branch, as eight bytes that
-	// may reach into the address.
+	// bytes, a value and a gap, which is mostly smaller than a varint and a byte. It is written and read as
+	// eight bytes, which may reach into the address.
 	sizeBits     = 3
 	longestEntry = 6
 	addressSize  = 4
@@ -129,10 +129,10 @@ func (g *growingLists) fetchStarts(terms []entry) {
 
 // appendGaps appends a list's entries with gaps for numbers.
 func (g *growingLists) appendGaps(to []Posting, list *growingList) []Posting {
-	start, size, valueBits := len(to), firstBlock, g.valueBits&15
-	to = slices.Grow(to, int(list.count))[:start+int(list.count)]
+	to = slices.Grow(to, int(list.count))
+	size, valueBits := firstBlock, g.valueBits&15
 	block := g.from(list.first)[:size]
-	for i := start; i < len(to); i++ {
+	for range list.count {
 		if len(block)-addressSize < longestEntry {
 			size = min(2*size, largestBlock)
 			block = g.from(le.Uint32(block[len(block)-addressSize:]))[:size]
@@ -140,7 +140,7 @@ func (g *growingLists) appendGaps(to []Posting, list *growingList) []Posting {
 		word := le.Uint64(block)
 		n := word % (1 << sizeBits)
 		entry := word & (1<<(8*n) - 1) >> sizeBits
-		to[i], block = Posting{uint32(entry >> valueBits), uint32(entry & (1<<valueBits - 1))}, block[n:]
+		to, block = append(to, Posting{uint32(entry >> valueBits), uint32(entry & (1<<valueBits - 1))}), block[n:]
 	}
 	return to
 }

@@ -24,12 +24,12 @@ func packed(lists *growingLists) []byte {
 
 func TestListsComeBackAsTheyWent(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 2000 {
-		lists := growingLists{valueBits: uint(r.IntN(9))}
+	for _, valueBits := range slices.Repeat([]uint{0, mentionBits, 8}, 2000) {
+		lists := growingLists{valueBits: valueBits}
 		var want []Posting
 		spread := 1 + r.IntN(27)
 		for number := uint32(r.IntN(3)); len(want) < 200 && number < MaxPages*uint32(FieldSlots); number += 1 + uint32(r.IntN(1<<r.IntN(spread))) {
-			want = append(want, Posting{number, uint32(r.IntN(1 << r.UintN(lists.valueBits+1)))})
+			want = append(want, Posting{number, uint32(r.IntN(1 << r.UintN(valueBits+1)))})
 			for key := range uint32(2) { // each list's blocks lie between the other's
 				lists.add(key, number, uint8(want[len(want)-1].Value), 0)
 			}
